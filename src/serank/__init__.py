@@ -1,0 +1,32 @@
+"""Which is best, and how sure can we be?"""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that `serank --help` does not wait for pandas or scikit-learn.
+_HOME_OF = {
+    "ConvergenceError": "serank.errors",
+    "EffortEstimator": "serank.effort.estimator",
+    "InputError": "serank.errors",
+    "Rankings": "serank.ranking.rankings",
+    "decide": "serank.decision.table",
+    "friedman": "serank.ranking.friedman",
+    "hierarchical_plackett_luce": "serank.ranking.hierarchical",
+    "maximum_likelihood": "serank.ranking.fit",
+    "plackett_luce": "serank.ranking.fit",
+    "read_table": "serank.files.table",
+}
+
+__all__ = [*_HOME_OF, "learners"]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "learners":
+        return import_module("serank.learners")
+    if name in _HOME_OF:
+        return getattr(import_module(_HOME_OF[name]), name)
+    raise AttributeError(f"module 'serank' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Multi-criteria decisions by WASPAS, TOPSIS and VIKOR."""

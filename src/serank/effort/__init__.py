@@ -1,0 +1,1 @@
+"""Effort estimation: compare the techniques, recommend one, and estimate new projects."""

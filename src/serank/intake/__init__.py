@@ -1,0 +1,1 @@
+"""From a user's file and options to a checked problem, with one module for each command."""

@@ -1,0 +1,1 @@
+"""The two documents' recipes as they were printed, faults included. No default uses them."""

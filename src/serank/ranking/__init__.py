@@ -1,0 +1,1 @@
+"""Rankings, the Plackett-Luce model and the Friedman tests."""

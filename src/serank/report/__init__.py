@@ -1,0 +1,1 @@
+"""What a notebook shows and saves, and the pages made from it."""

@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return ROOT / "tests" / "cases"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public datasets and reference values, which are not ours to commit."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "reference").is_dir():
+        reason = "needs the datasets and reference values in ../shared"
+        if os.environ.get("SERANK_REQUIRE_SHARED"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return folder
