@@ -1,0 +1,130 @@
+"""Executed notebooks as web pages that need no network: one report, or the study's site."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from html import escape, unescape
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.anchors import anchors_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("serank.report"), autoescape=True, trim_blocks=True
+)
+_CODE = HtmlFormatter(cssclass="code")
+
+
+def _mathml(latex: str, options: Mapping[str, Any]) -> str:
+    return convert(latex, display="block" if options["display_mode"] else "inline")
+
+
+# Raw HTML is off, so that whatever a user's text holds is shown and never run.
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
+    .use(anchors_plugin, min_level=2, max_level=3)
+)
+
+
+class Page:
+    """An executed notebook, read for showing."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.stem
+        self._cells = json.loads(path.read_bytes())["cells"]
+
+    @cached_property
+    def body(self) -> str:
+        """The cells as HTML: title, answer, then the rest with the code folded."""
+        parts, set_up = [], []
+        for cell in self._cells:
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "markdown":
+                parts.append(_MARKDOWN.render(source))
+                continue
+            set_up.append(source)
+            if {"parameters", "injected-parameters"} & set(cell["metadata"].get("tags", [])):
+                continue
+            code = highlight("\n\n".join(set_up), PythonLexer(), _CODE)
+            folded = f"<details><summary>Code</summary>{code}</details>"
+            outputs = [_output(output) for output in cell.get("outputs", [])]
+            is_answer = any(map(_is_answer, cell.get("outputs", [])))
+            parts += [*outputs, folded] if is_answer else [folded, *outputs]
+            set_up = []
+        html = "\n".join(parts).replace("<table", '<div class="wide"><table')
+        html = html.replace("</table>", "</table></div>")
+        return re.sub(r'href="([^":]+)\.ipynb', r'href="\1.html', html)
+
+    @property
+    def title(self) -> str:
+        heading = re.search(r"<h1>(.*?)</h1>", self.body, re.DOTALL)
+        return _text(heading[1]) if heading else self.name
+
+    @property
+    def answer(self) -> str:
+        """The answer as plain text, for a terminal."""
+        outputs = (output for cell in self._cells for output in cell.get("outputs", []))
+        html = "".join(_output(output) for output in outputs if _is_answer(output))
+        html = re.sub(r"\s*</t[hd]>\s*", "  ", re.sub(r"<li>\s*(<p>)?", "- ", html))
+        return re.sub(r"\n\s*\n", "\n\n", _text(re.sub(r"</(p|ul)>", "\n", html))).strip()
+
+    def html(self, contents: Mapping[str, str] = {}) -> str:
+        """The whole page; `contents`, labels by page name, adds navigation and search."""
+        names = list(contents)
+        place = names.index(self.name) if names else 0
+        return _TEMPLATES.get_template("page.html").render(
+            page=self,
+            contents=contents,
+            earlier=names[:place][-1:],
+            later=names[place + 1 :][:1],
+            code_style=_CODE.get_style_defs(".code"),
+        )
+
+
+def write_site(notebooks: Sequence[Path], labels: Sequence[str], folder: Path) -> None:
+    """A page for each notebook in reading order, the first of which is also the index."""
+    pages = [Page(path) for path in notebooks]
+    contents = {page.name: label for page, label in zip(pages, labels, strict=True)}
+    folder.mkdir(parents=True, exist_ok=True)
+    for page in pages:
+        (folder / f"{page.name}.html").write_text(page.html(contents), encoding="utf-8")
+    (folder / "index.html").write_text(pages[0].html(contents), encoding="utf-8")
+    prose = [re.sub(r"<details>.*?</details>", "", page.body, flags=re.DOTALL) for page in pages]
+    index = [
+        [page.name, contents[page.name], " ".join(_text(html.replace("><", "> <")).split())]
+        for page, html in zip(pages, prose, strict=True)
+    ]
+    # A script, because a page opened from disk may not fetch JSON.
+    (folder / "search.js").write_text(f"const PAGES = {json.dumps(index)};\n", encoding="utf-8")
+
+
+def _is_answer(output: Mapping[str, Any]) -> bool:
+    return "answer" in output.get("metadata", {})
+
+
+def _output(output: Mapping[str, Any]) -> str:
+    data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
+    metadata = output.get("metadata", {})
+    text = escape(data.get("text/plain", "".join(output.get("text", ""))))
+    if "image/png" in data:
+        width = metadata.get("image/png", {}).get("width", "")
+        source = "data:image/png;base64," + data["image/png"].strip()
+        return f'<img src="{source}" width="{width}" alt="{text.replace("_", " ")}">'
+    if "text/markdown" in data:
+        role = next((role for role in ("answer", "caption") if role in metadata), "prose")
+        return f'<div class="{role}">{_MARKDOWN.render(data["text/markdown"])}</div>'
+    return data.get("text/html", f"<pre>{text}</pre>")
+
+
+def _text(html: str) -> str:
+    return unescape(re.sub(r"<[^>]*>", "", html))
