@@ -1,2 +1,4 @@
+seed: 0
 data:
   - ../shared/data
+download: true

@@ -1,4 +1,4 @@
-"""The two ways in which serank declines to give an answer."""
+"""The ways in which serank declines to give an answer."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class ConvergenceError(RuntimeError):
     """A sampler did not converge, even with more draws."""
+
+
+class NotebookError(RuntimeError):
+    """A notebook stopped. The message names it and the cause."""

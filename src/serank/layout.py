@@ -5,7 +5,10 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 _BUNDLED = PACKAGE / "compendium"
 
-HOME = _BUNDLED if _BUNDLED.is_dir() else PACKAGE.parents[1]
+INSTALLED = _BUNDLED.is_dir()
+HOME = _BUNDLED if INSTALLED else PACKAGE.parents[1]
+CONFIG = HOME / "config.yml"
+DOWNLOADS = Path.home() / ".cache" / "serank" if INSTALLED else HOME / "data" / "raw"
 NOTEBOOKS = HOME / "notebooks"
 PUBLISHED = HOME / "data" / "published"
 EXAMPLES = HOME / "data" / "examples"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import yaml
 
 from serank.errors import InputError
-from serank.layout import EXAMPLES, HOME, PUBLISHED, SOURCES
+from serank.layout import CONFIG, DOWNLOADS, EXAMPLES, HOME, PUBLISHED, SOURCES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,12 +39,10 @@ def printed(name: str) -> "pd.DataFrame":
     return pd.read_csv(PUBLISHED / f"{name}.csv", index_col=0)
 
 
-def folders_from_environment() -> list[Path]:
-    return [
-        Path(name).absolute()
-        for name in os.environ.get("SERANK_DATA", "").split(os.pathsep)
-        if name
-    ]
+def search_folders(configured: Iterable[Path]) -> list[Path]:
+    """Where to look for public datasets, in order."""
+    named = filter(None, os.environ.get("SERANK_DATA", "").split(os.pathsep))
+    return [*(Path(name).absolute() for name in named), *configured, DOWNLOADS]
 
 
 def find_public(name: str, folders: Iterable[Path]) -> Path | None:
@@ -90,11 +88,5 @@ def locate(file: str | Path) -> Path:
     if not name.startswith(PUBLIC):
         return Path(file)
     name = name.removeprefix(PUBLIC)
-    settings = yaml.safe_load((HOME / "config.yml").read_bytes())
-    downloads = HOME / "data" / "raw"
-    folders = [
-        *folders_from_environment(),
-        *(HOME / f for f in settings.get("data", [])),
-        downloads,
-    ]
-    return find_public(name, folders) or download(name, downloads)
+    configured = [HOME / folder for folder in yaml.safe_load(CONFIG.read_bytes())["data"]]
+    return find_public(name, search_folders(configured)) or download(name, DOWNLOADS)

@@ -104,9 +104,10 @@ def _html(frame: pd.DataFrame, digits: int) -> str:
             for cell, side in zip(cells, sides, strict=True)
         )
 
+    header = row(tuple(frame.columns), "th").replace("_", "_<wbr>")
     body = "\n".join(f"<tr>{row(r, 'td')}</tr>" for r in frame.itertuples(index=False, name=None))
     return (
         '<table class="mathjax_ignore tex2jax_ignore">\n'
-        f"<thead><tr>{row(tuple(frame.columns), 'th')}</tr></thead>\n"
+        f"<thead><tr>{header}</tr></thead>\n"
         f"<tbody>\n{body}\n</tbody>\n</table>"
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from html import escape, unescape
 from pathlib import Path
@@ -91,10 +91,10 @@ class Page:
         )
 
 
-def write_site(notebooks: Sequence[Path], labels: Sequence[str], folder: Path) -> None:
-    """A page for each notebook in reading order, the first of which is also the index."""
+def write_site(notebooks: Mapping[Path, str], folder: Path) -> None:
+    """A page for each labelled notebook, in reading order; the first is also the index."""
     pages = [Page(path) for path in notebooks]
-    contents = {page.name: label for page, label in zip(pages, labels, strict=True)}
+    contents = {page.name: label for page, label in zip(pages, notebooks.values(), strict=True)}
     folder.mkdir(parents=True, exist_ok=True)
     for page in pages:
         (folder / f"{page.name}.html").write_text(page.html(contents), encoding="utf-8")

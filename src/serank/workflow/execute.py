@@ -1,5 +1,6 @@
 """Running one notebook with papermill, so that the same inputs give the same bytes."""
 
+import ast
 import hashlib
 import json
 import logging
@@ -9,17 +10,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from serank.errors import InputError
-
-
-class NotebookError(RuntimeError):
-    """A notebook stopped. The message names it and the cause."""
+from serank.errors import InputError, NotebookError
 
 
 def parameter_names(source: Path) -> set[str]:
     """The names that a notebook's parameters cell assigns."""
-    import ast
-
     cells = json.loads(source.read_bytes())["cells"]
     code = "\n".join("".join(c["source"]) for c in cells if "parameters" in _tags(c))
     names = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name))
@@ -32,16 +27,19 @@ def execute(
     executed: Path,
     cwd: Path,
     environment: Mapping[str, str] = {},
-) -> Any:
+) -> None:
     """Run `source` in `cwd`, and save it as `executed` with its tables and figures beside it."""
     import nbformat
     import papermill
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
+    from nbclient.exceptions import DeadKernelError
 
     for logger in ("papermill", "traitlets"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
-    os.environ.update(environment, SERANK_STAGING=str(executed.parent.absolute()))
+    # The safe path keeps a stray pandas.py in the working folder from being imported.
+    staging = {"SERANK_STAGING": str(executed.parent.absolute()), "PYTHONSAFEPATH": "1"}
+    os.environ.update({**environment, **staging})
     with tempfile.TemporaryDirectory() as private:
         # With no folder of kernels to search, "python3" can only be this interpreter. Its
         # sockets are files where the system allows, out of other users' reach.
@@ -67,14 +65,14 @@ def execute(
         except papermill.PapermillExecutionError as error:
             if error.ename == InputError.__name__:
                 raise InputError(error.evalue) from None
-            raise NotebookError(
-                f"{source.name} failed in code cell {error.exec_count}: {error.ename}: {error.evalue}"
-            ) from None
+            place = f"{source.name} failed in code cell {error.exec_count}"
+            raise NotebookError(f"{place}: {error.ename}: {error.evalue}") from error
+        except DeadKernelError:
+            raise NotebookError(f"{source.name} was stopped, perhaps for lack of memory.") from None
         finally:
             _stop(kernel)
     _make_repeatable(notebook)
     executed.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8")
-    return notebook
 
 
 def _stop(kernel: Any) -> None:

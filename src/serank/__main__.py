@@ -1,0 +1,3 @@
+from serank.cli import main
+
+raise SystemExit(main())

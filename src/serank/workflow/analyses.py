@@ -1,0 +1,75 @@
+"""The three general analyses, and the run of one on a user's file."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from serank.errors import InputError
+from serank.files.datasets import EXAMPLE, PUBLIC, locate
+from serank.layout import NOTEBOOKS
+from serank.options import DecideOptions, Options, RankOptions, RecommendOptions
+from serank.workflow.execute import execute
+from serank.workflow.publish import publish, refuse_to_overwrite
+
+
+class Analysis(NamedTuple):
+    options: type[Options]
+    tables: tuple[str, ...]  # always written, so a clash with an input is known at once
+
+
+ANALYSES = {
+    "rank": Analysis(RankOptions, ("ranking.csv", "pairwise.csv")),
+    "decide": Analysis(DecideOptions, ("decision.csv",)),
+    "recommend": Analysis(RecommendOptions, ("measures.csv", "decision.csv")),
+}
+
+
+def existing(file: str, folder: Path = Path()) -> Path:
+    path = folder / locate(file)
+    if not path.is_file():
+        raise InputError(f"There is no file {str(path)!r}. Check its name and folder.")
+    return path
+
+
+def check_input(analysis: str, settings: Mapping[str, Any], paths: list[Path]) -> None:
+    """Read the files as the notebook will, so that a fault is found before a kernel starts."""
+    options = ANALYSES[analysis].options.checked(settings)
+    import_module(f"serank.intake.{analysis}").load(paths[0], options, *paths[1:])
+
+
+def as_seen_from(folder: Path, file: str, path: Path) -> str:
+    """How a notebook in `folder` names a file, so that it can be rerun and shared."""
+    if file.startswith((PUBLIC, EXAMPLE)):
+        return file
+    return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+
+
+def run_analysis(
+    analysis: str, files: Mapping[str, str], settings: Mapping[str, Any], out: Path | None
+) -> str:
+    """Write the report on `files` (by notebook parameter) under `out`, and return its answer."""
+    paths = {parameter: existing(file) for parameter, file in files.items()}
+    out = out or Path(f"serank-{analysis}-{paths['file'].stem}")
+    expected = ["report.ipynb", "report.html", *ANALYSES[analysis].tables]
+    expected += ["estimates.csv"] * ("predict" in files)
+    refuse_to_overwrite((out / name for name in expected), paths.values())
+    check_input(analysis, settings, list(paths.values()))
+
+    from serank.report.pages import Page
+
+    out.mkdir(parents=True, exist_ok=True)
+    parameters = {name: as_seen_from(out, files[name], path) for name, path in paths.items()}
+    labels = {"options": dict(settings), "name": paths["file"].name, "out": "."}
+    print(f"Running the {analysis} notebook...", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as staging:
+        notebook = Path(staging, "report.ipynb")
+        execute(NOTEBOOKS / f"{analysis}.ipynb", parameters | labels, notebook, cwd=out)
+        page = Page(notebook)
+        notebook.with_suffix(".html").write_text(page.html(), encoding="utf-8")
+        made = {path.name: path for path in Path(staging).iterdir()}
+        publish(made, out, out / ".serank-files.json", paths.values())
+    return f"{page.answer}\n\nFull report: {out / 'report.html'}"
