@@ -1,0 +1,93 @@
+"""PrefLib's files of orders: strict or tied, complete or incomplete (soc, soi, toc, toi)."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from serank.errors import InputError
+from serank.files.text import read_text
+
+SUFFIXES = {".soc", ".soi", ".toc", ".toi"}
+_PLACE = r"(?:\d+|\{\d+(?:,\d+)*\}|\{\})"
+_ORDER = re.compile(rf"(\d{{1,15}}):({_PLACE}(?:,{_PLACE})*)?")
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """Orders, best first, whose entries are names or tuples of tied names, with their counts."""
+
+    items: list[str]
+    orderings: list[list[str | tuple[str, ...]]]
+    counts: list[int]
+    lines: list[int]
+
+
+def read_preflib(path: str | PathLike[str]) -> Preferences:
+    """Read a file in the format of preflib.org (since 2022), checking it against its header."""
+    lines = [line.strip() for line in read_text(Path(path)).split("\n")]
+    header = {}
+    for line in lines:
+        if line.startswith("#"):
+            key, _, value = line[1:].partition(":")
+            header[" ".join(key.upper().split())] = value.strip()
+    names = _names(header)
+    numbers = [n for n, line in enumerate(lines, 1) if line and not line.startswith("#")]
+    if not numbers:
+        raise InputError("The file holds no orders. Add lines such as '3: 1,2,{3,4}'.")
+    counts, orderings = zip(*(_order(lines[n - 1], n, names) for n in numbers), strict=True)
+    _check_total(header, "NUMBER VOTERS", sum(counts))
+    _check_total(header, "NUMBER UNIQUE ORDERS", len(counts))
+    return Preferences(list(names.values()), list(orderings), list(counts), numbers)
+
+
+def _names(header: dict[str, str]) -> dict[str, str]:
+    kind = header.get("DATA TYPE", "soc").lower()
+    if f".{kind}" not in SUFFIXES:
+        raise InputError(f"PrefLib's type '{kind}' holds no orders. Use soc, soi, toc or toi.")
+    keys = (re.fullmatch(r"ALTERNATIVE NAME (\d+)", key) for key in header)
+    names = {key[1]: header[key[0]] or key[1] for key in keys if key}
+    if not names:
+        raise InputError(
+            "The file names no alternatives. PrefLib's current format has a line such as "
+            "'# ALTERNATIVE NAME 1: Ada' for each; download the file again from preflib.org."
+        )
+    _check_total(header, "NUMBER ALTERNATIVES", len(names))
+    name, uses = Counter(names.values()).most_common(1)[0]
+    if uses > 1:
+        raise InputError(f"{uses} alternatives are named '{name}'. Give each a name of its own.")
+    return names
+
+
+def _order(
+    line: str, number: int, names: dict[str, str]
+) -> tuple[int, list[str | tuple[str, ...]]]:
+    found = _ORDER.fullmatch(re.sub(r"\s*([:,{}])\s*", r"\1", line.replace(": ", ":", 1)))
+    if not found:
+        raise InputError(
+            f"Line {number} holds '{line:.60}', which is not a count and an order. "
+            "Write it like '3: 1,2,{3,4}', or start it with # if it is a comment."
+        )
+    order = found[2] or ""
+    keys = re.findall(r"\d+", order)
+    if unknown := [key for key in keys if key not in names]:
+        raise InputError(
+            f"Line {number} ranks alternative {unknown[0]}, which the header does not name. "
+            f"Correct it, or add '# ALTERNATIVE NAME {unknown[0]}: ...'."
+        )
+    if len(set(keys)) < len(keys):
+        twice = Counter(keys).most_common(1)[0][0]
+        raise InputError(f"Line {number} ranks alternative {twice} twice. Remove one of them.")
+    return int(found[1]), [
+        names[single] if single else tuple(names[key] for key in tied.split(","))
+        for single, tied in re.findall(r"(\d+)|\{([\d,]+)\}", order)
+    ]
+
+
+def _check_total(header: dict[str, str], key: str, actual: int) -> None:
+    if header.get(key) and header[key] != str(actual):
+        raise InputError(
+            f"The header gives {key} as {header[key]}, but the file holds {actual}. "
+            "It may have been cut short or edited: fetch it again, or correct the header."
+        )

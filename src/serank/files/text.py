@@ -1,0 +1,31 @@
+"""Get a file's contents, with a plain message where that fails."""
+
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from serank.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(
+                f"{path.name} is larger than the limit of {MAX_BYTES // 10**9} GB. "
+                "Remove the columns that you do not need, or use a sample of the rows."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with one spelling for each accented letter and for line ends."""
+    decoded = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise InputError(f"{path.name} is not readable text. Save it as CSV in UTF-8, or as xlsx.")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
