@@ -1,0 +1,46 @@
+"""Binary trees held in flat arrays, for the model tree and the forest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from serank.learners.base import compiled
+
+LEAF = -1
+
+
+class Nodes(NamedTuple):
+    """A row goes to `left` if its `feature` is at most `threshold`, and else to `left + 1`."""
+
+    feature: np.ndarray  # LEAF at a leaf
+    threshold: np.ndarray
+    left: np.ndarray
+
+    @classmethod
+    def empty(cls, size: int) -> "Nodes":
+        return cls(np.full(size, LEAF, np.int32), np.zeros(size), np.zeros(size, np.int64))
+
+
+@compiled
+def find_leaves(nodes: Nodes, root: int, X: np.ndarray) -> np.ndarray:
+    """The leaf that each row of `X` reaches."""
+    leaves = np.empty(len(X), np.int64)
+    for case in range(len(X)):
+        node = root
+        while nodes.feature[node] != LEAF:
+            node = nodes.left[node] + (X[case, nodes.feature[node]] > nodes.threshold[node])
+        leaves[case] = node
+    return leaves
+
+
+@compiled
+def split_rows(rows: np.ndarray, column: np.ndarray, threshold: float) -> int:
+    """Move the rows that go left to the front, keeping their order. Return how many they are."""
+    right, lefts, rights = np.empty(len(rows), np.int64), 0, 0
+    for i in range(len(rows)):
+        rows[lefts] = right[rights] = rows[i]
+        goes_left = column[right[rights]] <= threshold
+        lefts, rights = lefts + goes_left, rights + (not goes_left)
+    for i in range(rights):
+        rows[lefts + i] = right[i]
+    return lefts
