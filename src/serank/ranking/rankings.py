@@ -1,0 +1,203 @@
+"""One type for complete, partial, tied and counted rankings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from serank.errors import InputError
+from serank.ranking import entries, validation
+
+Blank = Literal["absent", "last"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rankings:
+    """Rows that each put some of the items in order, perhaps with ties.
+
+    Build one with a `from_` method. In each, `counts` says how often each row was observed, and
+    `blank` whether an item that a row leaves out took no part ("absent") or came below all the
+    others ("last", as on a top-k ballot).
+
+    The rows are stored end to end, so that sparse data stays small.
+    """
+
+    items: list[str]
+    labels: pd.Index  # of the rows
+    counts: np.ndarray  # of each row
+    lengths: np.ndarray  # how many items each row places
+    members: np.ndarray  # those items, best first, as positions in `items`
+    places: np.ndarray  # how many items of its row are strictly ahead of each member
+
+    @classmethod
+    def from_scores(
+        cls,
+        frame: pd.DataFrame,
+        higher_is_better: bool,
+        blank: Blank = "absent",
+        counts: Any = None,
+    ) -> Self:
+        """From a table with a row for each comparison and a column for each item."""
+        keys = _best_lowest(validation.numbers(frame), higher_is_better)
+        items = validation.unique_names(frame.columns)
+        return cls._build(entries.from_matrix(keys), items, frame.index, blank, counts)
+
+    @classmethod
+    def from_ranks(cls, frame: pd.DataFrame, blank: Blank = "absent", counts: Any = None) -> Self:
+        """From a table of ranks, where 1 is best. Only their order within a row matters."""
+        ranks = validation.numbers(frame)
+        validation.refuse_cells(
+            frame,
+            ranks < 1,
+            "is not a rank, as ranks start at 1. If it marks an item that was not ranked, "
+            "leave it blank or declare it with --missing.",
+        )
+        items = validation.unique_names(frame.columns)
+        return cls._build(entries.from_matrix(ranks), items, frame.index, blank, counts)
+
+    @classmethod
+    def from_long(
+        cls, frame: pd.DataFrame, higher_is_better: bool, blank: Blank = "absent"
+    ) -> Self:
+        """From a table whose three columns are the comparison, the item and its score."""
+        if frame.shape[1] != 3:
+            raise InputError("A long table needs three columns: comparison, item and score.")
+        codes = entries.Codes(None)
+        rows, labels = pd.factorize(frame.iloc[:, 0])
+        members = codes.of_column(frame.iloc[:, 1])
+        items = list(codes.by_name)
+        validation.check_size(len(labels), len(items), len(frame))
+        unnamed = np.column_stack([rows, members]) < 0
+        validation.refuse_cells(frame, unnamed, "is blank. Fill it in, or remove the row.")
+        keys = _best_lowest(validation.finite(frame.iloc[:, [2]])[:, 0], higher_is_better)
+        scored = ~np.isnan(keys)
+        placed = entries.from_triples(rows[scored], members[scored], keys[scored], len(labels))
+        entries.refuse_repeats(placed, items, labels)
+        return cls._build(placed, items, labels, blank, None)
+
+    @classmethod
+    def from_orderings(
+        cls,
+        orderings: pd.DataFrame | Iterable[Iterable[Any]],
+        counts: Any = None,
+        items: Iterable[Any] | None = None,
+        blank: Blank = "absent",
+    ) -> Self:
+        """From rows of names, best first. In ["A", {"B", "C"}], B and C tie behind A."""
+        codes = entries.Codes(items)
+        if isinstance(orderings, np.ndarray):
+            orderings = pd.DataFrame(orderings)
+        if isinstance(orderings, pd.DataFrame):
+            placed, labels = entries.from_name_table(orderings, codes), orderings.index
+        else:
+            placed = entries.from_name_lists(orderings, codes)
+            labels = pd.RangeIndex(len(placed.lengths))
+        names = list(codes.by_name)
+        validation.check_size(len(labels), len(names), len(placed.members))
+        entries.refuse_repeats(placed, names, labels)
+        return cls._build(placed, names, labels, blank, counts)
+
+    @classmethod
+    def from_preflib(cls, path: str | Path, blank: Blank = "absent") -> Self:
+        """From a PrefLib file of orders (.soc, .soi, .toc or .toi)."""
+        from serank.files.preflib import read_preflib
+
+        file = read_preflib(Path(path))
+        return cls.from_orderings(file.orderings, file.counts, file.items, blank)
+
+    @classmethod
+    def _build(
+        cls, placed: entries.Entries, items: list[str], labels: pd.Index, blank: Blank, counts: Any
+    ) -> Self:
+        if blank not in ("absent", "last"):
+            raise InputError(f"blank is {blank!r}. Choose 'absent' or 'last'.")
+        if blank == "last":
+            placed = entries.with_absent_last(placed, len(items))
+        return cls(items, labels, validation.whole_counts(counts, labels), *placed)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __repr__(self) -> str:
+        return f"<Rankings: {self.counts.sum():,} of {len(self.items):,} items>"
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Where each row begins in `members` and `places`."""
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def informative(self) -> np.ndarray:
+        """Whether each row was observed and puts some item ahead of another."""
+        informative = (self.lengths > 1) & (self.counts > 0)
+        informative[informative] = self.places[(self.starts + self.lengths - 1)[informative]] > 0
+        return informative
+
+    def row(self, position: int) -> list[list[str]]:
+        """The row's groups of tied names, best first."""
+        span = slice(self.starts[position], self.starts[position] + self.lengths[position])
+        groups: dict[int, list[str]] = {}
+        for member, place in zip(self.members[span], self.places[span], strict=True):
+            groups.setdefault(place, []).append(self.items[member])
+        return list(groups.values())
+
+    def take(self, rows: Any) -> Self:
+        """The rows chosen by positions, a mask or a slice, over the same items."""
+        rows = np.atleast_1d(np.arange(len(self))[rows])
+        lengths = self.lengths[rows]
+        kept = entries.spans(self.starts[rows], lengths)
+        placed = lengths, self.members[kept], self.places[kept]
+        return type(self)(self.items, self.labels[rows], self.counts[rows], *placed)
+
+    def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Rows of equal length, some at a time, with a matrix of their positions in `members`."""
+        for length in np.unique(self.lengths[self.lengths > 0]):
+            rows = np.flatnonzero(self.lengths == length)
+            step = entries.CHUNK_CELLS // length
+            for first in range(0, len(rows), step):
+                chunk = rows[first : first + step]
+                yield chunk, self.starts[chunk, None] + np.arange(length)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Ranks, where 1 is best, tied items share their mean rank and absent ones are NaN."""
+        places = np.full((len(self), len(self.items)), np.nan)
+        places[np.repeat(np.arange(len(self)), self.lengths), self.members] = self.places
+        return pd.DataFrame(places, index=self.labels, columns=self.items).rank(axis=1)
+
+    def pairwise_wins(self) -> pd.DataFrame:
+        """How often each row's item came strictly ahead of each column's."""
+        k = len(self.items)
+        wins = np.zeros(k * k, dtype=np.int64)
+        for rows, block in self.blocks():
+            members, places = self.members[block.T].astype(np.intp), self.places[block.T]
+            for ahead in range(places[-1].max()):
+                pairs = members[ahead] * k + members[ahead + 1 :]
+                won = (places[ahead] < places[ahead + 1 :]) * self.counts[rows]
+                np.add.at(wins, pairs.ravel(), won.ravel())
+        return pd.DataFrame(wins.reshape(k, k), index=self.items, columns=self.items)
+
+    @cached_property
+    def components(self) -> pd.Series:
+        """A number shared by the items that comparisons connect, from 1 for the largest group.
+
+        A row in which everything ties says nothing about the worths, so it connects nothing.
+        """
+        from scipy.sparse.csgraph import connected_components
+
+        linked = np.zeros((len(self.items),) * 2, dtype=bool)
+        for rows, block in self.blocks():
+            members = self.members[block[self.informative[rows]]]
+            linked[members[:, :1], members] = True
+        _, component = connected_components(linked, directed=False)
+        by_size = np.argsort(-np.bincount(component), kind="stable")
+        return pd.Series(np.argsort(by_size)[component] + 1, index=self.items, name="component")
+
+
+def _best_lowest(scores: np.ndarray, higher_is_better: bool) -> np.ndarray:
+    if not isinstance(higher_is_better, bool | np.bool_):
+        raise InputError(f"higher_is_better is {higher_is_better!r}. Give True or False.")
+    return np.negative(scores, out=scores) if higher_is_better else scores
