@@ -103,12 +103,16 @@ def test_perfect_agreement_has_its_exact_p_value(row, orders):
         (pd.DataFrame({"A": [1], "B": [2]}), {}, "at least two rows.*has 1"),
         (pd.DataFrame({"A": [1, None], "B": [None, 2]}), {}, "has none"),
         (pd.DataFrame({"A": [1, 2]}), {}, "two items"),
-        (pd.DataFrame({"set": ["x", "y"], "A": [1, 2], "B": [2, 1]}), {}, "set_index"),
+        (
+            pd.DataFrame({"set": ["x", "y"], "A": [1, 2], "B": [2, 1]}),
+            {},
+            "column set: x is not a number",
+        ),
         (pd.DataFrame(np.eye(2), columns=["A", "A"]), {}, "named 'A'"),
         (pd.DataFrame(np.eye(2)), {"higher_is_better": None}, "direction"),
         (pd.DataFrame(np.eye(2)), {"counts": [1]}, "count for each"),
-        (pd.DataFrame(np.eye(2)), {"counts": [3, -1]}, "count for each"),
-        (pd.DataFrame(np.eye(2)), {"counts": [3, 1.5]}, "count for each"),
+        (pd.DataFrame(np.eye(2)), {"counts": [3, -1]}, "not a count"),
+        (pd.DataFrame(np.eye(2)), {"counts": [3, 1.5]}, "not a count"),
     ],
 )
 def test_refusals_give_the_cause(frame, arguments, message):

@@ -32,7 +32,7 @@ def critical_difference(test: FriedmanTest, most: int = 100) -> Figure:
     fig, ax = draw(ranks, bars, items, min(test.critical_difference, items - 1))
     shown = f" of the best {most} of {items:,} items" if items > most else ""
     ax.set_xlabel(f"Mean rank{shown} (1 is best)")
-    ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(9, integer=True, steps=[1, 2, 5, 10]))
     too_wide = ", longer than the axis" if test.critical_difference > items - 1 else ""
     ax.lines[0].set_label(f"Critical difference: {test.critical_difference:.2f}{too_wide}")
     if bars:
@@ -46,10 +46,12 @@ def _on_one_axis(
 ) -> tuple[Figure, Axes]:
     """Demšar's (2006) layout: the better half is named on the left, the rest on the right."""
     left = (len(ranks) + 1) // 2
-    first_name = 2 + 0.5 * len(bars)
+    first_name = 1.2 + 0.5 * len(bars)
     depth = first_name + left - 0.4
-    fig, ax = figure(7.5, 1 + 0.26 * depth)
-    _draw_ruler(ax, ruler, height=0.6)
+    longest = max(len(label(name, 22)) for name in ranks.index)
+    fig, ax = figure(6 + 0.15 * longest, 1.2 + 0.26 * depth)
+    _draw_ruler(ax, ruler, height=-1.4)
+    ax.xaxis.labelpad = 20
     margin = 0.04 * (items - 1)
     for i, (name, rank) in enumerate(ranks.items()):
         on_left = i < left
@@ -60,7 +62,7 @@ def _on_one_axis(
         ax.text(edge, y, f" {text} ", ha="right" if on_left else "left", va="center")
     for lane, ends in enumerate(bars):
         span = ranks.to_numpy()[list(ends)] + [-margin / 5, margin / 5]
-        ax.plot(span, [1.3 + 0.5 * lane] * 2, color=_BAR, lw=3.5, clip_on=False)
+        ax.plot(span, [0.5 + 0.5 * lane] * 2, color=_BAR, lw=3.5, clip_on=False)
     ax.set(xlim=(1, items), ylim=(depth, 0), yticks=[])
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc, fdtrc, gammaln
 
 from serank.errors import InputError
-from serank.ranking import posthoc
+from serank.ranking import posthoc, validation
 
 LEVEL = 0.05
 
@@ -97,14 +97,18 @@ class FriedmanTest:
         difference = (sums[b] - sums[a]) / self.rows
         z = difference / self.standard_error
         raw = posthoc.unadjusted(z)
-        table = pd.DataFrame({"a": ranks.index[a], "b": ranks.index[b], "difference": difference})
-        table["raw"] = raw
-        table["nemenyi"] = posthoc.nemenyi(z, items)
-        table["holm"] = posthoc.holm(raw)
-        table["shaffer"] = posthoc.shaffer(raw, items)
+        table = {
+            "a": ranks.index[a],
+            "b": ranks.index[b],
+            "difference": difference,
+            "raw": raw,
+            "nemenyi": posthoc.nemenyi(z, items),
+            "holm": posthoc.holm(raw),
+            "shaffer": posthoc.shaffer(raw, items),
+        }
         if not self.omitted:
             table["bergmann_hommel"] = posthoc.bergmann_hommel(raw, items)
-        return table
+        return pd.DataFrame(table)
 
     def summary(self) -> pd.Series:
         """The statistics of the whole table, by name."""
@@ -134,9 +138,12 @@ def friedman(
     Tied items share the mean of their ranks. A row with a blank is left out, and named in the
     result. `counts` says how many times each row was observed.
     """
-    _check_table(frame, higher_is_better)
-    complete = frame.notna().all(axis=1).to_numpy()
-    weights = _checked_counts(counts, len(frame))[complete]
+    if not isinstance(higher_is_better, bool | np.bool_):
+        raise InputError("State the direction: higher_is_better must be True or False.")
+    keys = validation.numbers(frame) * (-1 if higher_is_better else 1)
+    validation.unique_names(frame.columns)
+    complete = ~np.isnan(keys).any(axis=1)
+    weights = validation.whole_counts(counts, frame.index)[complete]
     rows, items = int(weights.sum()), frame.shape[1]
     if rows < 2:
         raise InputError(
@@ -144,7 +151,7 @@ def friedman(
             f"has {rows or 'none'}. Add such rows, or leave out the items that have blanks."
         )
     middle = (items + 1) / 2
-    centred = frame[complete].rank(axis=1, ascending=not higher_is_better).to_numpy(float) - middle
+    centred = pd.DataFrame(keys[complete]).rank(axis=1).to_numpy() - middle
     sums = weights @ centred
     spread = (
         weights @ (centred**2).sum(axis=1) if tie_correction else rows * (items**3 - items) / 12
@@ -158,27 +165,3 @@ def friedman(
         rows=rows,
         left_out=frame.index[~complete],
     )
-
-
-def _check_table(frame: pd.DataFrame, higher_is_better: bool) -> None:
-    if not isinstance(higher_is_better, bool | np.bool_):
-        raise InputError("State the direction: higher_is_better must be True or False.")
-    if frame.shape[1] < 2:
-        raise InputError("Friedman's test needs at least two items. Give each its own column.")
-    if frame.columns.has_duplicates:
-        name = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"Two columns are named {name!r}. Give each item its own name.")
-    for name, dtype in frame.dtypes.items():
-        if not pd.api.types.is_numeric_dtype(dtype):
-            raise InputError(
-                f"Column {name!r} does not hold numbers. If it labels the rows, "
-                f"use frame.set_index({name!r}); otherwise correct or drop it."
-            )
-
-
-def _checked_counts(counts: ArrayLike | None, rows: int) -> np.ndarray:
-    values = np.ones(rows) if counts is None else np.asarray(counts, dtype=float)
-    whole = np.isfinite(values) & (values >= 0) & (values == np.round(values))
-    if values.shape != (rows,) or not whole.all():
-        raise InputError(f"Give a count for each of the {rows:,} rows: a whole number, 0 or more.")
-    return values
