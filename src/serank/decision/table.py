@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,7 @@ class Decision:
             members = index <= index[order[1]] + TIE
         return list(self.matrix.index[order[members[order]]])
 
+    @cached_property
     def dominated(self) -> pd.Series:
         """For each alternative that one other beats or equals on every criterion, that other."""
         gains = self.matrix.to_numpy() * np.where(self.benefit, 1, -1)

@@ -1,0 +1,134 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import serank
+from serank.decision.table import MAX_ALTERNATIVES, Decision
+from serank.files.datasets import printed
+from serank.intake.decide import load
+from serank.options import DecideOptions
+from serank.report import decide as words
+
+
+def loaded(path, **options):
+    return load(path, DecideOptions(**({"cost": ["mae"], "benefit": ["r", "pred"]} | options)))
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text):
+        (tmp_path / "table.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "table.csv"
+
+    return write
+
+
+@pytest.mark.parametrize("number", [2, 3, 4])
+def test_kumars_rankings_follow_from_his_measures(number):
+    table = serank.decide(
+        printed(f"kumar_table_{number}"), ["RMSE", "MMRE", "MDARE", "MBRE"], ["r", "PRED25"]
+    )
+    pd.testing.assert_frame_equal(table.round(4), printed(f"kumar_table_{number + 3}"))
+
+
+def test_a_zero_column_separates_nothing(cases):
+    decision = loaded(cases / "zero_column.csv").decision
+    assert list(decision.table()["TOPSIS_score"].round(4)) == [0.7869, 0.7013, 0]
+    assert decision.table().notna().all(axis=None)
+    assert words.notes(decision) == ["pred is the same for all, so it separates nothing."]
+
+
+def test_a_constant_column_counts_as_zero_in_vikor(cases):
+    decision = loaded(cases / "constant_column.csv").decision
+    assert list(decision.table()["VIKOR_score"]) == pytest.approx([0.35, 0, 1])
+    assert decision.compromise_set() == ["B", "A"]
+
+
+def test_a_negative_value_leaves_waspas_out_and_a_zero_does_not(cases):
+    frame = serank.read_table(cases / "negative_value.csv").set_index("method")
+    with pytest.warns(UserWarning, match="'r' of 'B'"):
+        table = serank.decide(frame, cost=["mae"], benefit=["r"])
+    assert list(table) == ["TOPSIS_score", "TOPSIS_rank", "VIKOR_score", "VIKOR_rank"]
+    scores = serank.decide(frame.clip(lower=0), cost=["mae"], benefit=["r"])["WASPAS_score"]
+    assert list(scores.round(4)) == [1, 0.125, 0.3643]
+
+
+def test_methods_that_disagree_and_a_tie(cases):
+    problem = loaded(cases / "methods_disagree.csv", benefit=["pred"])
+    table = problem.decision.table().round(4)
+    assert list(table["TOPSIS_score"]) == [0.0859, 0.9141, 0.1389]
+    assert list(table["WASPAS_score"]) == [0.6220, 0.9540, 0.6649]
+    assert list(table["VIKOR_score"]) == [0.5] * 3
+    assert list(table["VIKOR_rank"]) == [1] * 3
+    answer = words.answer(problem, problem.decision.win_shares(), "file")
+    assert "A, B and C are joint first by VIKOR" in answer
+
+
+def test_identical_alternatives_cannot_be_decided(written):
+    problem = loaded(written("method,mae,r,pred\nA,1,2,3\nB,1,2,3\n"))
+    shares = problem.decision.win_shares()
+    assert (shares == 0.5).all(axis=None)
+    assert "cannot decide" in words.answer(problem, shares, "file")
+
+
+def test_a_clear_lead_stands_alone_in_the_compromise_set():
+    frame = pd.DataFrame({"x": [1, 8, 9], "y": [1, 9, 8]}, list("ABC"))
+    assert Decision(frame, cost=["x", "y"]).compromise_set() == ["A"]
+
+
+@given(st.integers(0, 10_000))
+def test_dominance_matches_its_definition(seed):
+    gains = np.random.default_rng(seed).integers(0, 4, (12, 3))
+    decision = Decision(pd.DataFrame(gains * [1, 1, -1], columns=list("xyz")), ["z"], ["x", "y"])
+    beats = (gains[:, None] >= gains).all(axis=2) & (gains[:, None] > gains).any(axis=2)
+    assert list(decision.dominated.index) == list(np.flatnonzero(beats.any(axis=0)))
+    assert all(beats[winner, loser] for loser, winner in decision.dominated.items())
+
+
+def test_win_shares_follow_the_weights():
+    frame = pd.DataFrame({"x": [2, 1], "y": [1, 2]}, ["A", "B"])
+    even = Decision(frame, benefit=["x", "y"]).win_shares()
+    assert even.to_numpy() == pytest.approx(0.5, abs=0.04)
+    only_x = Decision(frame, benefit=["x", "y"], weights={"y": 0}).win_shares()
+    assert (only_x.loc["A"] == 1).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("method,mae,r,pred\nA,10,0.6,0.5\n", {}, "At least two alternatives"),
+        ("method,mae,r,pred,year\nA,1,2,3,4\nB,2,3,4,5\n", {}, "Say how to use 'year'"),
+        ("method,mae,r,pred\nA,1,2,3\nB,2,,4\n", {}, "Row 3, column 'r'"),
+        ("method,mae,r,pred\nA,1,2,3\nB,2,good,4\nC,1,1,1\n", {}, "Row 3, column 'r'"),
+        ("method,mae,r,pred\nA,1,2,3\nA,2,3,4\n", {}, "Rows 2 and 3 are both named 'A'"),
+        ("method,mae,r,pred\nA,1,2,3\nB,2,3,4\n", {"cost": ["mae", "r"]}, "both --cost and"),
+        ("method,mae,r,pred\nA,1,2,3\nB,2,3,4\n", {"weights": {"rr": 1}}, "no column 'rr'"),
+        ("method,mae,r,pred\nA,1,2,3\nB,2,3,4\n", {"weights": {"method": 1}}, "neither a cost"),
+        ("method,mae\nA,1\nB,2\n", {"benefit": [], "weights": {"mae": 0}}, "one positive"),
+    ],
+)
+def test_bad_input_is_named(written, text, options, message):
+    with pytest.raises(serank.InputError, match=message):
+        loaded(written(text), **options)
+
+
+def test_python_input_is_checked_too():
+    with pytest.raises(serank.InputError, match="'x' of 'B' is blank"):
+        serank.decide(pd.DataFrame({"x": [1, np.nan]}, ["A", "B"]), cost=["x"])
+    with pytest.raises(serank.InputError, match="limits"):
+        serank.decide(pd.DataFrame({"x": range(MAX_ALTERNATIVES + 1)}), cost=["x"])
+
+
+@pytest.mark.parametrize(
+    ("text", "ignore", "names"),
+    [
+        ("maker,model,mae\nA,x,1\nA,y,2\n", [], ["A, x", "A, y"]),
+        ("id,mae\n007,1\n008,2\n", ["id"], ["007", "008"]),
+        ("mae,size\n1,5\n2,5\n", ["size"], ["row 2", "row 3"]),
+        ("method;MAE\nNA;1,5\n=1+1;2,5\n", [], ["NA", "=1+1"]),
+    ],
+)
+def test_alternatives_are_named(written, text, ignore, names):
+    assert list(loaded(written(text), benefit=[], ignore=ignore).decision.table().index) == names
