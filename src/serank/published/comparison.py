@@ -1,0 +1,39 @@
+"""A thesis result beside the sound one, as a table and in words."""
+
+import pandas as pd
+
+from serank.ranking.posterior import Posterior
+from serank.report.text import chance, listed, plain
+
+CLEAR = 0.95  # the probability from which one item counts as better than another
+
+
+def places(scores: pd.Series, higher_is_better: bool = True) -> pd.Series:
+    return scores.rank(ascending=not higher_is_better, method="first").astype(int)
+
+
+def moves(before: pd.Series, after: pd.Series, most: int = 4) -> str:
+    """The largest changes of place, in a sentence."""
+    shift = (after - before).abs().loc[after.sort_values().index]
+    if not shift.any():
+        return "The order is the same."
+    largest = shift[shift > 0].nlargest(most).index
+    steps = listed(f"{name} from place {before[name]} to {after[name]}" for name in largest)
+    if (shift > 0).sum() <= most:
+        return f"The order differs: it moves {steps}."
+    return f"{(shift > 0).sum()} of the {len(shift)} items change place, most of all {steps}."
+
+
+def certainty(fit: Posterior) -> str:
+    """How far the data supports the fitted order, in a sentence or two."""
+    summary, better = fit.summary(), fit.p_higher_worth()
+    leader, runner_up = summary.index[:2]
+    lead = f"{plain(leader)} is best with probability {chance(summary['p_best'].iloc[0])}"
+    if not (better >= CLEAR).any(axis=None):
+        return f"{lead}, and no two items can be told apart: the data supports no order."
+    if better.loc[leader, runner_up] >= CLEAR:
+        return f"{lead}."
+    return (
+        f"{lead}. It is better than {plain(runner_up)} with probability only "
+        f"{chance(better.loc[leader, runner_up])}."
+    )
