@@ -1,4 +1,52 @@
+# The study. `serank study --config FILE` replaces whichever of these four settings FILE gives.
+
 seed: 0
+
+# Folders that hold the public datasets, searched after those in SERANK_DATA.
 data:
   - ../shared/data
+
+# Whether to download a public dataset that is in none of those folders.
 download: true
+
+# The chapters, in reading order. Each runs a notebook from notebooks/, and may set its `title`,
+# `threads` and `memory_mb`. Other keys are the notebook's parameters. A file is public:NAME (listed
+# in data/sources.csv), example:NAME (in data/examples) or a path from this folder.
+#
+# To add your own file, add an entry like this one. Its options are those of the command.
+#
+#   my_results:
+#     notebook: rank
+#     file: my_results.csv
+#     options: {direction: higher, id: [dataset]}
+chapters:
+  00_overview:
+    notebook: overview
+    title: Findings and ledger
+
+  10_kumar_method:
+    notebook: kumar_method
+    title: "Kumar: the method"
+  11_decide_example:
+    notebook: decide
+    title: Deciding on a simulated table
+    file: example:simulated_tools.csv
+    options: {cost: [price, setup_days], benefit: [accuracy, support]}
+  12_kumar_cocomo81:
+    notebook: kumar_replication
+    title: "Kumar: cocomo81"
+    file: public:cocomo81.arff
+    measures_table: 2
+    decision_table: 5
+  13_kumar_cocomonasa1:
+    notebook: kumar_replication
+    title: "Kumar: cocomonasa1"
+    file: public:cocomonasa1.arff
+    measures_table: 3
+    decision_table: 6
+  14_kumar_cocomonasa2:
+    notebook: kumar_replication
+    title: "Kumar: cocomonasa2"
+    file: public:cocomonasa2.arff
+    measures_table: 4
+    decision_table: 7

@@ -7,6 +7,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,6 @@ def execute(
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     # The safe path keeps a stray pandas.py in the working folder from being imported.
     staging = {"SERANK_STAGING": str(executed.parent.absolute()), "PYTHONSAFEPATH": "1"}
-    os.environ.update({**environment, **staging})
     with tempfile.TemporaryDirectory() as private:
         # With no folder of kernels to search, "python3" can only be this interpreter. Its
         # sockets are files where the system allows, out of other users' reach.
@@ -48,6 +48,8 @@ def execute(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             **({"transport": "ipc", "ip": f"{private}/kernel"} if os.name == "posix" else {}),
         )
+        variables = {**os.environ, **environment, **staging}
+        kernel.start_kernel = partial(kernel.start_kernel, env=variables)  # type: ignore[method-assign]
         try:
             notebook = papermill.execute_notebook(
                 source,

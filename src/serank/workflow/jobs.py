@@ -14,7 +14,7 @@ from pathlib import Path
 
 from serank.errors import InputError, NotebookError
 from serank.workflow.execute import execute
-from serank.workflow.publish import checksum, publish, recorded
+from serank.workflow.publish import checksum, publish, recorded, refuse_to_overwrite
 
 WORK = Path(".serank")
 SCRATCH, FAILURES, RECORDS = WORK / "scratch", WORK / "failures", WORK / "records"
@@ -63,13 +63,13 @@ def publish_study(stamp: str, contents_json: str, *staged: str) -> None:
 
     contents = json.loads(contents_json)
     inputs = list(map(Path, contents["own_files"]))
-    for chapter in map(Path, staged):
-        publish(_files(chapter), Path(), RECORDS / f"{chapter.name}.json", inputs)
+    chapters = {Path(tree).name: _files(Path(tree)) for tree in staged}
+    refuse_to_overwrite((Path(place) for files in chapters.values() for place in files), inputs)
+    for name, files in chapters.items():
+        publish(files, Path(), RECORDS / f"{name}.json", inputs)
     notebooks = {EXECUTED / f"{name}.ipynb": title for name, title in contents["titles"].items()}
     with tempfile.TemporaryDirectory(dir=SCRATCH) as scratch:
-        write_site(
-            {p: title for p, title in notebooks.items() if p.exists()}, Path(scratch, "site")
-        )
+        write_site(notebooks, Path(scratch, "site"))
         publish(_files(Path(scratch)), Path(), RECORDS / ".site.json", inputs)
     places = [place for record in RECORDS.glob("*.json") for place in recorded(record)]
     Path(stamp).write_text(json.dumps({place: checksum(Path(place)) for place in places}))

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,9 @@ def run_study(
         settings.write_text(json.dumps(replacements | {"download": False}, default=str))
     command = [sys.executable, "-m", "snakemake", "--snakefile", HOME / "Snakefile"]
     command += ["--directory", out, "--configfile", settings, "--cores", str(cores or "all")]
-    command += ["--forceall"] * force + [*(snakemake_options or ["--quiet", "all"])]
+    command += ["--forceall"] * force + (
+        _with_shipped_profile(snakemake_options) or ["--quiet", "all"]
+    )
     print(f"Bringing {len(study.runnable)} chapters up to date in {out}", file=sys.stderr)
     # Kernels and jobs start elsewhere, where a relative SERANK_DATA would lead nowhere.
     environment = os.environ | {"SERANK_DATA": os.pathsep.join(map(str, study.folders))}
@@ -55,6 +58,14 @@ def run_study(
         causes = [path.read_text(encoding="utf-8") for path in (out / FAILURES).glob("*.txt")]
         raise NotebookError("\n".join(["the study did not finish.", *causes]))
     return "\n\n".join(filter(None, [*_answers(study), study.not_rerun()]))
+
+
+def _with_shipped_profile(options: Sequence[str]) -> list[str]:
+    """Let `--profile slurm` name the shipped profile, wherever serank is installed."""
+    return [
+        str(HOME / "profiles" / word) if (before, word) == ("--profile", "slurm") else word
+        for before, word in pairwise(["", *options])
+    ]
 
 
 def _answers(study: Study) -> list[str]:

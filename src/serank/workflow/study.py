@@ -21,7 +21,6 @@ from serank.workflow.jobs import EXECUTED
 from serank.workflow.publish import checksum, refuse_to_overwrite
 from serank.workflow.settings import Entry, settings_with
 
-
 _FILE_PARAMETERS = ("file", "predict", "files")
 _checksum = cache(checksum)
 
@@ -85,7 +84,9 @@ class Study:
             "inputs_sha256": hashlib.sha256(contents.encode()).hexdigest(),
         }
         if name in self.overviews:
-            order["parameters"] = job.parameters | {"chapters": self.titles, "kept": self.skipped}
+            others = {n: title for n, title in self.titles.items() if n not in self.overviews}
+            summary = {"study": "../..", "chapters": others, "kept": self.skipped}
+            order["parameters"] = job.parameters | summary
         return json.dumps(order, default=str)
 
     def contents(self) -> str:
@@ -94,7 +95,12 @@ class Study:
 
     @property
     def titles(self) -> dict[str, str]:
-        return {name: job.entry.title or _label(name) for name, job in self.jobs.items()}
+        """The chapters that can be read once the study has run, kept ones included."""
+        return {
+            name: job.entry.title or _label(name)
+            for name, job in self.jobs.items()
+            if name in self.runnable or (self.out / EXECUTED / f"{name}.ipynb").exists()
+        }
 
     def not_rerun(self) -> str:
         if not self.skipped:
@@ -123,7 +129,8 @@ class Study:
         accepted, parameters = parameter_names(notebook), dict(entry.model_extra or {})
         if unknown := sorted(parameters.keys() - accepted):
             raise InputError(
-                f"{notebook.name} has no setting {unknown[0]!r}. It takes {', '.join(sorted(accepted))}."
+                f"{notebook.name} has no setting {unknown[0]!r}. It takes"
+                f" {', '.join(sorted(accepted))}."
             )
         if "seed" in accepted:
             parameters.setdefault("seed", self.settings.seed)

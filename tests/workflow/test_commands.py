@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+import serank
+from serank.cli import main
+from serank.errors import NotebookError
+from serank.workflow import analyses
+from serank.workflow.execute import execute, is_edited
+from serank.workflow.publish import publish
+
+NAMES = ["NA", "C#", "a_b$", "<b>", "=1+1", "$\\bad{$", "日本語"]
+DECIDE = ["decide", "my table.csv", "--cost", "price $", "--benefit", "<i>", "--out", "my out"]
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [f"{name};{number + 1},5;{number**2}" for number, name in enumerate(NAMES)]
+    path = tmp_path / "my table.csv"
+    path.write_text("\n".join(["Our shortlist", "", "tool;price $;<i>", *rows]), encoding="utf-8")
+    return path
+
+
+def test_a_report_from_start_to_rerun(serank_command, table, tmp_path):
+    result = serank_command(*DECIDE)
+    out = tmp_path / "my out"
+    assert result.returncode == 0, result.stderr
+    assert "NA has price $ 1.5 and <i> 0" in result.stdout
+    decision = serank.read_table(out / "decision.csv")
+    assert list(decision["tool"]) == NAMES
+    assert list(decision)[1:3] == ["WASPAS_score", "WASPAS_rank"]
+    html = (out / "report.html").read_text("utf-8")
+    assert "&lt;b&gt;" in html
+    assert "<b>" not in html
+    assert str(tmp_path) not in html + (out / "report.ipynb").read_text("utf-8")
+
+    # The notebook runs by itself where it lies, as it would in JupyterLab.
+    (out / "decision.csv").unlink()
+    rerun = [sys.executable, "-m", "jupyter", "execute", "report.ipynb"]
+    subprocess.run(rerun, cwd=out, check=True, capture_output=True)
+    assert serank.read_table(out / "decision.csv").equals(decision)
+
+    notebook = nbformat.read(out / "report.ipynb", 4)
+    assert not is_edited(out / "report.ipynb")
+    notebook.cells.append(nbformat.v4.new_markdown_cell("My thoughts"))
+    nbformat.write(notebook, out / "report.ipynb")
+    refused = serank_command(*DECIDE)
+    assert refused.returncode == 2
+    assert "has been edited" in refused.stderr
+    assert "My thoughts" in (out / "report.ipynb").read_text("utf-8")
+
+
+def test_a_failed_run_leaves_the_earlier_report_whole(table, tmp_path, monkeypatch, capsys):
+    def fail_halfway(source, parameters, executed, cwd):
+        executed.with_name("decision.csv").write_text("half")
+        raise NotebookError("decide.ipynb failed")
+
+    monkeypatch.setattr(analyses, "execute", fail_halfway)
+    (tmp_path / "my out").mkdir()
+    (tmp_path / "my out" / "decision.csv").write_text("earlier")
+    assert main(DECIDE) == 1
+    assert (tmp_path / "my out" / "decision.csv").read_text() == "earlier"
+    assert "decide.ipynb failed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["decide", "nowhere.csv"], "no file 'nowhere.csv'"),
+        (["decide", "."], "no file '.'"),
+        (["decide", "my table.csv"], "Say how to use"),
+        ([*DECIDE, "--weights", "2"], "NAME=NUMBER"),
+        ([*DECIDE, "--weights", "<i>=-1"], "greater than or equal to 0"),
+        ([*DECIDE, "--weights", "<i>=nan"], "finite"),
+        ([*DECIDE, "--out", "my table.csv"], "my table.csv"),
+        (["rank", "my table.csv"], "--higher-is-better"),
+        (["rank", "my table.csv", "--ranks", "--prior", "0"], "prior"),
+        (["study", "--config", "nowhere.yml"], "nowhere.yml"),
+        (["study", "--cores", "0"], "at least 1"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(table, tmp_path, capsys, arguments, message):
+    assert main(arguments) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err
+    assert not printed.out
+    assert list(tmp_path.iterdir()) == [table]
+
+
+def test_an_input_is_never_overwritten(table, capsys):
+    path = table.rename(table.with_name("decision.csv"))
+    before = path.read_bytes()
+    assert main(["decide", path.name, *DECIDE[2:], "--out", "."]) == 2
+    assert "is an input" in capsys.readouterr().err
+    assert path.read_bytes() == before
+
+
+def test_outdated_results_go_but_changed_ones_and_inputs_stay(tmp_path):
+    source, out, record = tmp_path / "source", tmp_path / "out", tmp_path / "record.json"
+    source.write_text("result")
+    publish(dict.fromkeys(["stale", "changed", "input", "fresh"], source), out, record, [])
+    (out / "changed").write_text("mine")
+    publish({"fresh": source}, out, record, [out / "input"])
+    assert sorted(path.name for path in out.iterdir()) == ["changed", "fresh", "input"]
+
+
+def test_a_kernel_that_dies_is_reported(tmp_path):
+    cell = nbformat.v4.new_code_cell("import os; os._exit(1)")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "dies.ipynb")
+    with pytest.raises(NotebookError, match="dies.ipynb was stopped"):
+        execute(tmp_path / "dies.ipynb", {}, tmp_path / "out.ipynb", tmp_path)
+
+
+def test_help_imports_nothing_slow():
+    code = "import json, sys, serank.cli; print(json.dumps(list(sys.modules)))"
+    modules = json.loads(subprocess.check_output([sys.executable, "-c", code]))
+    assert not {"numpy", "pandas", "pydantic"} & set(modules)
