@@ -22,6 +22,8 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
         grid = grid[filled.any(axis=1)]
     start = _header_position(grid.head(MARGIN))
     header, body = grid.iloc[start], grid.iloc[start + 1 :]
+    if len(body) and not "".join(body.iloc[0]).strip("-–—=_"):  # a rule under the names
+        body = body.iloc[1:]
     body = body.drop(_repeated_headers(body, header))
     body = body.iloc[: len(body) - _footer_length(body)]
     if body.empty:
@@ -35,6 +37,11 @@ def _has_number(row: np.ndarray) -> bool:
 
 def _header_position(top: pd.DataFrame) -> int:
     cells = top.to_numpy()
+    set_apart = len(top) > 2 and (
+        cells[0, 0].startswith("# ") or top.index[1] - top.index[0] > top.index[2] - top.index[1]
+    )
+    if set_apart and not _has_number(cells[1]) and _has_number(cells[2:].flat):
+        return 1 + _header_position(top.iloc[1:])
     filled = cells != ""
     # The first column may go unnamed, and a column that one row alone fills belongs to a title.
     named = filled[:, filled.sum(axis=0) > 1][:, 1:]
@@ -67,8 +74,8 @@ def _footer_length(body: pd.DataFrame) -> int:
     while end > 1:
         label, *rest = cells[end - 1, first:]
         is_note = not any(rest) and not is_number(label) and _has_number(top[:, first + 1 :].flat)
-        above = body.iloc[: len(body) - len(cells) + end]
-        if not (is_note or _TOTAL.fullmatch(label) or _MEAN.fullmatch(label) and _is_mean(above)):
+        rows = body.iloc[: len(body) - len(cells) + end, first:]
+        if not (is_note or _TOTAL.fullmatch(label) or _MEAN.fullmatch(label) and _is_mean(rows)):
             break
         end -= 1
     return len(cells) - int(end)
@@ -76,7 +83,7 @@ def _footer_length(body: pd.DataFrame) -> int:
 
 def _is_mean(rows: pd.DataFrame) -> bool:
     """Whether the last row is the mean of the others. "Mean" is also a method's name."""
-    for _, cells in rows.items():
+    for _, cells in rows[~rows.iloc[:, 0].str.fullmatch(_TOTAL.pattern, case=False)].items():
         column = Column(cells)
         if is_number(cells.iloc[-1]) and not column.is_word.any():
             values = column.values()

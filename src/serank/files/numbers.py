@@ -53,6 +53,7 @@ class Column:
         self.cells, self.missing = cells, missing
         self.fits = {mark: _matches(cells, pattern) for mark, pattern in _NUMBER.items()}
         self.is_word = ~(self.fits["."] | self.fits[","])
+        self.is_percent = cells.str.endswith("%").to_numpy(bool)
         if self.is_word.any():
             blanks = {"", (missing or "").strip().lower(), *MISSING}
             self.is_word[self.is_word] = ~cells[self.is_word].str.lower().isin(blanks)
@@ -99,10 +100,9 @@ class Column:
         return "."
 
     def _check_percentages(self, values: np.ndarray) -> None:
-        percent = self.cells.str.endswith("%").to_numpy(bool)
-        if percent.any():
+        if self.is_percent.any():
             self._refuse(
-                ~percent & (np.abs(values) > 0),
+                ~self.is_percent & (np.abs(values) > 0),
                 "but other numbers there are percentages. Put % on all of them or on none.",
             )
 

@@ -24,18 +24,22 @@ class Preferences:
     lines: list[int]
 
 
-def read_preflib(path: str | PathLike[str]) -> Preferences:
+def read_preflib(path: str | PathLike[str], max_orders: int | None = None) -> Preferences:
     """Read a file in the format of preflib.org (since 2022), checking it against its header."""
-    lines = [line.strip() for line in read_text(Path(path)).split("\n")]
+    lines = [" ".join(line.split()) for line in read_text(Path(path)).split("\n")]
     header = {}
     for line in lines:
         if line.startswith("#"):
             key, _, value = line[1:].partition(":")
-            header[" ".join(key.upper().split())] = value.strip()
+            header[key.strip().upper()] = value.strip()
     names = _names(header)
     numbers = [n for n, line in enumerate(lines, 1) if line and not line.startswith("#")]
     if not numbers:
         raise InputError("The file holds no orders. Add lines such as '3: 1,2,{3,4}'.")
+    if max_orders and len(numbers) > max_orders:
+        raise InputError(
+            f"The file has {len(numbers):,} orders, and the limit is {max_orders:,}. Use a sample."
+        )
     counts, orderings = zip(*(_order(lines[n - 1], n, names) for n in numbers), strict=True)
     _check_total(header, "NUMBER VOTERS", sum(counts))
     _check_total(header, "NUMBER UNIQUE ORDERS", len(counts))
@@ -63,7 +67,7 @@ def _names(header: dict[str, str]) -> dict[str, str]:
 def _order(
     line: str, number: int, names: dict[str, str]
 ) -> tuple[int, list[str | tuple[str, ...]]]:
-    found = _ORDER.fullmatch(re.sub(r"\s*([:,{}])\s*", r"\1", line.replace(": ", ":", 1)))
+    found = _ORDER.fullmatch(re.sub(r" (?!\d)|(?<!\d) ", "", line))
     if not found:
         raise InputError(
             f"Line {number} holds '{line:.60}', which is not a count and an order. "

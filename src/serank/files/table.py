@@ -40,7 +40,8 @@ def read_numbered(
 ) -> pd.DataFrame:
     """As `read_table`, but indexed by the row of the file, so that messages can point to it.
 
-    `attrs["notes"]` lists, in sentences, what was passed over in the file.
+    `attrs["notes"]` lists, in sentences, what was passed over in the file, and
+    `attrs["percentages"]` the columns that were divided by 100.
     """
     cells, declared, separator, notes = _read_cells(Path(path), max_rows)
     _check_length(len(cells), max_rows)
@@ -63,7 +64,8 @@ def read_numbered(
             for name in cells
         }
     )
-    table.attrs["notes"] = notes
+    percentages = [name for name, column in numeric.items() if column.is_percent.any()]
+    table.attrs = {"notes": notes, "percentages": percentages}
     return table
 
 

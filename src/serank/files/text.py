@@ -1,5 +1,6 @@
 """Get a file's contents, with a plain message where that fails."""
 
+import math
 import unicodedata
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from charset_normalizer import from_bytes
 from serank.errors import InputError
 
 MAX_BYTES = 1_000_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,7 +26,11 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, with one spelling for each accented letter and for line ends."""
-    decoded = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # A table is not prose, and judged as prose its UTF-8 can lose to cp1252. With next to nothing
+    # to judge, the first encoding in which the whole file is valid wins.
+    decoded = from_bytes(
+        read_bytes(path), steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS
+    ).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{path.name} is not readable text. Save it as CSV in UTF-8, or as xlsx.")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
