@@ -1,0 +1,144 @@
+"""Columns that give effort away, because they were computed from it.
+
+An honest predictor follows effort loosely. A computed one obeys a formula in most rows, and stops
+obeying it when the efforts are dealt to other rows.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+Formula = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+_ALONE: dict[str, Formula] = {
+    "is effort, or a multiple of it, in most rows": lambda effort, _: effort,
+    "is a constant divided by effort": lambda effort, _: 1 / effort,
+    "is the logarithm of effort": lambda effort, _: np.log(effort),
+}
+_WITH_ANOTHER: dict[str, Formula] = {
+    "is effort divided by {!r}": lambda effort, other: effort / other,
+    "is {!r} divided by effort": lambda effort, other: other / effort,
+    "is effort times {!r}": lambda effort, other: effort * other,
+    "is the difference between effort and {!r}": lambda effort, other: np.abs(effort - other),
+    "is effort plus {!r}": lambda effort, other: effort + other,
+    "is the error of {!r} as a share of it": lambda effort, other: np.abs(effort / other - 1),
+    "is the error of {!r} as a share of effort": lambda effort, other: np.abs(other / effort - 1),
+}
+_ROWS = 400  # enough to judge "most rows", however long the history
+_SCREEN_ROWS, _PARTNERS = 24, 12  # a wide table is first searched on a few rows
+_FEWEST_ROWS = 8
+_TOLERANCE = 0.015
+
+
+def find_leaks(table: pd.DataFrame, effort: np.ndarray, suspects: Iterable[str]) -> dict[str, str]:
+    """How each of the `suspects` among the numeric columns of `table` gives effort away."""
+    rows = np.random.default_rng(0).permutation(len(effort))[:_ROWS]
+    table, effort = table.iloc[rows].abs(), effort[rows]
+    with np.errstate(all="ignore"):
+        alone = {name: _alone(table[name].to_numpy(), effort) for name in table}
+        others = table[[name for name in table if not alone[name]]]
+        signs = {name: alone[name] or _in_a_pair(name, others, effort) for name in suspects}
+    return {name: sign for name, sign in signs.items() if sign}
+
+
+def _alone(values: np.ndarray, effort: np.ndarray) -> str | None:
+    for sign, formula in _ALONE.items():
+        if _obeys(values, formula, effort, effort):
+            return sign
+    # Estimates often equal effort too, but when they miss, they miss widely.
+    gaps = np.abs(np.log(values / effort))[np.isfinite(values)]
+    if len(gaps) >= _FEWEST_ROWS and np.mean(gaps < 1e-9) > 0.35 and np.mean(gaps < 0.25) > 0.85:
+        return "equals effort in many rows, and is close to it in the rest"
+    return None
+
+
+def _in_a_pair(name: str, table: pd.DataFrame, effort: np.ndarray) -> str | None:
+    values = table[name].to_numpy()
+    for partner, sign, formula in _likely_pairs(values, table.drop(columns=name), effort):
+        other = table[partner].to_numpy()
+        exact = _obeys(values, formula, effort, other)
+        if exact and _is_the_computed_one(values, other, effort):
+            return sign.format(partner)
+        if formula is _WITH_ANOTHER["is effort divided by {!r}"] and (
+            _is_a_rate(values, other, effort) and _is_the_computed_one(values, other, effort)
+        ):
+            return f"is close to effort divided by {partner!r}"
+    return None
+
+
+def _likely_pairs(
+    values: np.ndarray, others: pd.DataFrame, effort: np.ndarray
+) -> Iterator[tuple[str, str, Formula]]:
+    """The partners and formulas that come closest to a column on a few of its rows."""
+    rows = np.flatnonzero(values > 0)[:_SCREEN_ROWS]
+    if len(rows) < _FEWEST_ROWS:
+        return
+    formulas, partners = list(_WITH_ANOTHER.items()), others.to_numpy()[rows].T
+    gaps = np.log(np.array([f(effort[rows], partners) for _, f in formulas]) / values[rows])
+    gaps.sort(axis=-1)  # blanks go last
+    third = len(rows) // 3
+    widths = np.fmin.reduce(gaps[..., third:] - gaps[..., :-third], axis=-1)
+    for place in np.argsort(widths, axis=None, kind="stable")[:_PARTNERS]:
+        formula, partner = divmod(int(place), len(partners))
+        yield others.columns[partner], *formulas[formula]
+
+
+def _obeys(values: np.ndarray, formula: Formula, effort: np.ndarray, other: np.ndarray) -> bool:
+    rows = (values > 0) & np.isfinite(formula(effort, other))
+    if rows.sum() < _FEWEST_ROWS:
+        return False
+    values, effort, other = values[rows], effort[rows], other[rows]
+    by_chance = _agreement(values, formula(np.roll(effort, 1), other))
+    return _agreement(values, formula(effort, other)) > max(0.5, 0.3 + by_chance, 5 / len(values))
+
+
+def _agreement(values: np.ndarray, computed: np.ndarray) -> float:
+    """The share of rows in which `values` are one multiple of `computed`."""
+    large = values >= np.median(values)  # rounding disturbs these least
+    factors = np.median(values / computed), np.median((values / computed)[large])
+    errors = np.abs(values - np.multiply.outer(factors, computed))
+    step = _step(values)
+    # Coarse rounding hides much, so it excuses only a formula that holds in nearly every row.
+    rounded = np.mean(errors <= step / 2 + _TOLERANCE * values, axis=1).max()
+    if rounded > 0.95 and values.max() >= 15 * step:
+        return float(rounded)
+    return float(np.mean(errors <= _TOLERANCE * values, axis=1).max())
+
+
+def _is_a_rate(values: np.ndarray, size: np.ndarray, effort: np.ndarray) -> bool:
+    """Effort per unit of a size that the table holds only in a slightly different version."""
+    rows = (values > 0) & (size > 0)
+    if len(np.unique(values[rows])) < 20 or _step(values) == 1:
+        return False
+    rate, size, effort = np.log(values[rows]), np.log(size[rows]), np.log(effort[rows])
+    gaps = effort - rate - size
+    alone = min(_spread(effort - rate), _spread(effort - size))
+    return bool(abs(np.median(gaps)) < 0.2 and _spread(gaps) < min(0.14, alone / 4))
+
+
+def _is_the_computed_one(values: np.ndarray, other: np.ndarray, effort: np.ndarray) -> bool:
+    """A formula ties two columns to effort, and can be solved for either. Blame the likelier.
+
+    Size and estimates are round numbers that follow effort. A ratio or an error has more digits,
+    or follows effort less.
+    """
+    follows = pd.DataFrame({"this": values, "other": other}).rank().corrwith(_ranks(effort))
+    if _step(values) != _step(other) and max(_step(values), _step(other)) == 1:
+        return _step(values) < 1
+    return bool(follows["this"] <= follows["other"])
+
+
+def _ranks(values: np.ndarray) -> pd.Series:
+    return pd.Series(values).rank()
+
+
+def _spread(values: np.ndarray) -> float:
+    return float(np.median(np.abs(values - np.median(values))))
+
+
+def _step(values: np.ndarray) -> float:
+    """The last decimal place that a column uses: 1 for whole numbers, 0 if it is not rounded."""
+    filled = values[np.isfinite(values)]
+    exact = (d for d in range(7) if (np.abs(filled - filled.round(d)) <= 1e-12 * filled).all())
+    return next((10.0**-decimals for decimals in exact), 0.0)
