@@ -3,6 +3,7 @@ when all have succeeded, because Snakemake deletes the outputs of a job that fai
 
 import sys
 
+from serank.layout import PACKAGE
 from serank.workflow.launch import open_study
 
 study = open_study(config, workflow.is_main_process)
@@ -15,7 +16,8 @@ localrules:
 
 rule publish:
     input:
-        expand(STAGED, name=study.runnable),
+        chapters=expand(STAGED, name=study.runnable),
+        site=[PACKAGE / "report/pages.py", *(PACKAGE / "report/templates").iterdir()],
     output:
         ".serank/published",
     params:
@@ -24,7 +26,7 @@ rule publish:
     resources:
         mem_mb=1000,
     shell:
-        "{sys.executable:q} -m serank.workflow.jobs publish {output:q} {params.contents:q} {input:q}"
+        "{sys.executable:q} -m serank.workflow.jobs publish {output:q} {params.contents:q} {input.chapters:q}"
 
 
 rule chapter:
