@@ -65,7 +65,7 @@ def workbook_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [book.get_sheet_by_name(name) for name in visible]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in visible]
     except CalamineError as error:
         raise InputError(
             f"{path.name} cannot be opened as a workbook ({error}). "

@@ -19,14 +19,16 @@ _MAX_ANNOTATED = 14
 _WORTH = "Worth (share of the total)"
 
 
-def densities(worth: pd.DataFrame, xlabel: str = _WORTH, log: bool | None = None) -> Figure:
+def densities(
+    worth: pd.DataFrame, xlabel: str = _WORTH, log: bool | None = None, most: int = MAX_ROWS
+) -> Figure:
     """A ridge for each column of draws, from the top down, all drawn to the same height.
 
     The scale is logarithmic if `log` says so or, by default, if the columns differ widely.
     """
-    draws = worth.to_numpy(float)[:, :MAX_ROWS]
+    draws = worth.to_numpy(float)[:, :most]
     log = _needs_log(draws) if log is None else log
-    fig, ax = _rows_figure(worth.columns, MAX_ROWS, pitch=0.34)
+    fig, ax = _rows_figure(worth.columns, most, pitch=0.34)
     ridges = []
     for row, column in enumerate(draws.T):
         x, height = _density(np.log(column) if log else column)
@@ -137,8 +139,8 @@ def _heat_map(ax: Axes, cells: np.ndarray, meaning: str, colours: str, top: floa
     bar.ax.set_box_aspect(max(20, len(cells)))
     if max(cells.shape) > _MAX_ANNOTATED:
         return
-    for row, column in np.argwhere(cells >= (0.005 if colours == "Blues" else 0)):
+    for row, column in np.argwhere(cells >= (0.01 if colours == "Blues" else 0)):
         value = cells[row, column]
-        text = ">99" if value > 0.99 else "<1" if value < 0.005 else f"{100 * value:.0f}"
+        text = ">99" if value > 0.99 else "<1" if value < 0.01 else f"{100 * value:.0f}"
         ink = "white" if np.mean(image.to_rgba(value)[:3]) < 0.55 else "black"
         ax.text(column, row, text, ha="center", va="center", size=8, c=ink, in_layout=False)
