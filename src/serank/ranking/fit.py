@@ -1,0 +1,137 @@
+"""Fit the Plackett-Luce model (Luce 1959; Plackett 1975).
+
+Each item has a worth, and a ranking picks its best item, then the best of the rest, and so on,
+each with probability in proportion to worth. A tie means that the order within the group was not
+observed, so its likelihood is the sum over those orders. An absent item takes no part.
+"""
+
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+
+from serank.errors import ConvergenceError, InputError
+from serank.ranking.choices import Choices, reduce_rankings
+from serank.ranking.laplace import Laplace, density_of, find_mode, first_guess, laplace
+from serank.ranking.posterior import Posterior
+from serank.ranking.rankings import Rankings
+from serank.ranking.sampler import Sampler, normal_draws, work
+
+MIN_PRIOR, MAX_PRIOR = 0.01, 1e6
+MAX_R_HAT = 1.01
+MIN_ESS = 400
+MAX_VALUES = 50_000_000  # chains x draws x items
+_ATTEMPTS = 6
+_HEAVY_WORK = 3e6  # for one step; above this, chains would take more than about 15 seconds
+
+
+class PlackettLuceFit(Posterior):
+    """A posterior that keeps the reduced data and its own peak, for the checks to start from."""
+
+    choices: Choices  # without the prior
+    normal: Laplace
+
+
+def plackett_luce(
+    rankings: Rankings, prior: float = 1.0, draws: int = 1000, chains: int = 4, seed: int = 0
+) -> PlackettLuceFit:
+    """The posterior of worths that sum to 1, under a Dirichlet prior of `prior` for each item.
+
+    Every worth must reach an R-hat below 1.01, and bulk and tail effective sample sizes of 400.
+    Until then the chains run for longer, so there may be more than `draws` draws in each. If that
+    does not help, a ConvergenceError is raised.
+    """
+    _check_settings(rankings, prior, draws, chains, seed)
+    choices = reduce_rankings(rankings)
+    target = choices.with_prior(float(prior))
+    normal, rng = laplace(target), np.random.default_rng(seed)
+    settings: dict[str, str | int | float] = {"prior": float(prior), "seed": int(seed)}
+    draws = max(draws, -(-MIN_ESS // chains), 20)
+
+    fit = None
+    if work(target) > _HEAVY_WORK:
+        log_worth = normal_draws(target, normal, (chains, max(draws, 4000 // chains)), rng)
+        if log_worth is not None:
+            settings["sampler"] = "normal approximation"
+            fit = PlackettLuceFit(shares(log_worth), rankings, settings=settings)
+    fit = fit or _sample(rankings, Sampler(target, normal, prior, chains, rng), draws, settings)
+    fit.choices, fit.normal = choices, normal
+    return fit
+
+
+def _sample(
+    rankings: Rankings, sampler: Sampler, draws: int, settings: dict[str, str | int | float]
+) -> PlackettLuceFit:
+    sampler.tune()
+    thin = 1
+    for _ in range(_ATTEMPTS):
+        log_worth, acceptance = sampler.run(draws, thin)
+        tuning = {"sampler": "split HMC", "steps": sampler.steps, "thin": thin}
+        stats = {"acceptance_rate": acceptance}
+        fit = PlackettLuceFit(shares(log_worth), rankings, stats, {**settings, **tuning})
+        r_hat, ess = fit.convergence.r_hat.max(), np.min(fit.convergence[1:])
+        if r_hat < MAX_R_HAT and ess >= MIN_ESS:
+            return fit
+        if acceptance.mean() < 0.9:
+            sampler.refine()
+        draws, thin = (2 * draws, thin) if draws < 1000 else (draws, 2 * thin)
+    raise ConvergenceError(
+        f"The chains did not converge (R-hat {r_hat:.3f}, effective sample size {ess:.0f}), even "
+        "with more draws. Use a stronger prior, or leave out the items that are rarely compared."
+    )
+
+
+def maximum_likelihood(rankings: Rankings) -> pd.Series:
+    """The worths, summing to 1, under which the rankings are most probable, in item order.
+
+    They exist only if, however the items are split in two, each side is at some time ahead of
+    the other (Hunter 2004, "MM algorithms for generalized Bradley-Terry models").
+    """
+    _check_rankings(rankings)
+    _check_maximum_exists(rankings)
+    choices = reduce_rankings(rankings)
+    mode = find_mode(density_of(choices), *first_guess(choices), tolerance=1e-7)
+    return pd.Series(shares(mode), pd.Index(rankings.items, name="item"), name="worth")
+
+
+def shares(log_worth: np.ndarray) -> np.ndarray:
+    """Worths that sum to 1 along the last axis."""
+    worth = np.exp(log_worth - log_worth.max(axis=-1, keepdims=True))
+    return worth / worth.sum(axis=-1, keepdims=True)
+
+
+def _check_maximum_exists(rankings: Rankings) -> None:
+    from scipy.sparse.csgraph import connected_components
+
+    ahead = rankings.pairwise_wins().to_numpy() > 0
+    n_groups, group = connected_components(ahead, connection="strong")
+    if n_groups > 1:
+        escapes = (ahead & (group[:, None] != group)).any(axis=1)
+        bottom = np.bincount(group, escapes).argmin()
+        names = [repr(rankings.items[item]) for item in np.flatnonzero(group == bottom)]
+        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+        raise InputError(
+            f"No maximum-likelihood estimate exists: {listed} never came ahead of any of the "
+            "other items. Use plackett_luce, whose prior keeps every worth above 0."
+        )
+
+
+def _check_rankings(rankings: Rankings) -> None:
+    if not isinstance(rankings, Rankings):
+        raise InputError(
+            f"Expected Rankings, not {type(rankings).__name__}. "
+            "Build them with Rankings.from_scores, from_ranks or from_orderings."
+        )
+
+
+def _check_settings(rankings: Rankings, prior: float, draws: int, chains: int, seed: int) -> None:
+    _check_rankings(rankings)
+    if not (isinstance(prior, Real) and MIN_PRIOR <= prior <= MAX_PRIOR):
+        raise InputError(f"prior is {prior!r}. Give a number from {MIN_PRIOR} to {MAX_PRIOR:,.0f}.")
+    for name, value, least in ("draws", draws, 1), ("chains", chains, 1), ("seed", seed, 0):
+        if not (isinstance(value, Integral) and value >= least):
+            raise InputError(f"{name} is {value!r}. Give a whole number, {least} or more.")
+    if chains * draws * len(rankings.items) > MAX_VALUES:
+        raise InputError(
+            f"Chains x draws x items is over the limit of {MAX_VALUES:,}. Ask for fewer draws."
+        )

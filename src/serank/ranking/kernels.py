@@ -1,0 +1,264 @@
+"""The compiled inner loops: the Plackett-Luce likelihood, and the chain that samples from it.
+
+They share a file because numba's cache does not notice changes to a function in another file.
+They are plain loops because array expressions take numba several times as long to compile.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from serank.ranking.choices import Choices, tie_step
+
+MAX_SPAN = 680.0  # of the log worths; wider, and their ratios no longer fit in a float
+LARGEST_SMALL_TIE = 4  # up to this size, summing over subsets is quicker than integrating
+_BLOCK = 16  # grid points handled at a time
+_NEGLIGIBLE = 21.0  # how far below its peak the log integrand is cut off
+
+# Reordering sums lets them be vectorised. Infinities and NaN keep their meaning.
+_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
+_kernel = njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)
+_part = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+_tie_step = _part(tie_step)
+
+
+@_kernel
+def log_likelihood(log_worth: np.ndarray, choices: Choices) -> tuple[float, np.ndarray]:
+    """The log likelihood and its gradient. Adding a constant to the log worths changes neither."""
+    k, parent, added, chosen = len(log_worth), choices.parent, choices.added, choices.chosen
+    worth, gradient = np.empty(k), np.empty(k)
+    low = high = log_worth[0]
+    for i in range(k):
+        low, high = min(low, log_worth[i]), max(high, log_worth[i])
+        gradient[i] = choices.wins[i]
+    if not high - low <= MAX_SPAN:
+        return -np.inf, gradient
+    value = 0.0
+    for i in range(k):
+        centred = log_worth[i] - (low + high) / 2
+        worth[i] = math.exp(centred)
+        value += choices.wins[i] * centred
+
+    total, slope = np.empty(len(parent)), np.empty(len(parent))  # W_S, and d value / d W_S
+    total[0], slope[0], product = 0.0, 0.0, 1.0
+    for s in range(1, len(parent)):
+        total[s] = total[np.uint32(parent[s])] + worth[np.uint32(added[s])]
+        slope[s] = -chosen[s] / total[s]
+        if chosen[s] == 1 and 1e-150 < product < 1e150:
+            product *= total[s]  # most sets occur once, and many can share one logarithm
+        elif chosen[s] > 0:
+            value -= chosen[s] * math.log(total[s])
+            if chosen[s] == 1:
+                value, product = value - math.log(product), 1.0
+    value -= math.log(product)
+
+    if len(choices.tie_size):
+        value += _small_ties(choices, worth, total, slope, gradient)
+        value += _large_ties(choices, worth, total, slope, gradient)
+
+    for s in range(len(parent) - 1, 0, -1):
+        slope[np.uint32(parent[s])] += slope[s]
+        gradient[np.uint32(added[s])] += slope[s] * worth[np.uint32(added[s])]
+    return value, gradient
+
+
+@_part
+def _small_ties(
+    choices: Choices, worth: np.ndarray, total: np.ndarray, slope: np.ndarray, gradient: np.ndarray
+) -> float:
+    """P(G before R) by recursion on subsets: f(S) = sum_i w_i f(S - i) / (W_S + W_R).
+
+    Subsets are bit masks. A reverse pass adds the derivatives to `slope` and `gradient`.
+    """
+    scratch = np.empty(4 << LARGEST_SMALL_TIE).reshape(4, -1)
+    w, f, inverse, d_f = scratch[0], scratch[1], scratch[2], scratch[3]
+    value, end = 0.0, 0
+    for tie in range(len(choices.tie_size)):
+        size, rest, count = choices.tie_size[tie], choices.tie_rest[tie], choices.tie_count[tie]
+        start, end = end, end + size
+        if size > LARGEST_SMALL_TIE:
+            continue
+        for i in range(size):
+            w[i] = worth[choices.tie_members[start + i]]
+        whole, f[0] = (1 << size) - 1, 1.0
+        for subset in range(1, whole + 1):
+            above, below = 0.0, total[rest]
+            for i in range(size):
+                if subset >> i & 1:
+                    above += w[i] * f[subset ^ 1 << i]
+                    below += w[i]
+            inverse[subset] = 1 / below
+            f[subset], d_f[subset] = above * inverse[subset], 0.0
+        value += count * math.log(f[whole])
+        d_f[whole] = count / f[whole]
+        for subset in range(whole, 0, -1):
+            slope[rest] -= d_f[subset] * f[subset] * inverse[subset]
+            for i in range(size):
+                if subset >> i & 1:
+                    flow, smaller = d_f[subset] * (w[i] * inverse[subset]), subset ^ 1 << i
+                    d_f[smaller] += flow
+                    gradient[choices.tie_members[start + i]] += flow * (f[smaller] - f[subset])
+    return value
+
+
+@_part
+def _large_ties(
+    choices: Choices, worth: np.ndarray, total: np.ndarray, slope: np.ndarray, gradient: np.ndarray
+) -> float:
+    """P(G before R) as the integral of W_R t exp(-W_R t) prod_i (1 - exp(-w_i t)) over log t.
+
+    All ties use the trapezoid rule on one grid, so an item's factors are computed once, on first
+    use. The integrand has one peak: each tie walks down the grid until it is well past it.
+    """
+    largest, least, most = 0, np.inf, 0.0
+    for tie in range(len(choices.tie_size)):
+        if choices.tie_size[tie] > LARGEST_SMALL_TIE:
+            largest = max(largest, choices.tie_size[tie])
+            least = min(least, total[choices.tie_rest[tie]])
+            most = max(most, total[choices.tie_rest[tie]])
+    if largest == 0:
+        return 0.0
+    step = _tie_step(largest)
+    reach = math.log(largest + 7 * math.sqrt(largest) + 20)  # log(W_R t) at which to start
+    top = reach - math.log(least)
+    blocks = int((top + math.log(most) + _NEGLIGIBLE + 1) / (step * _BLOCK)) + 2
+    time, height = np.empty(blocks * _BLOCK), np.empty(blocks * _BLOCK)
+    for j in range(len(time)):
+        time[j] = math.exp(top - j * step)
+    log_done, d_log_done = np.empty(len(worth) * len(time)), np.empty(len(worth) * len(time))
+    known = np.zeros(len(worth) * blocks)
+
+    value, end = 0.0, 0
+    for tie in range(len(choices.tie_size)):
+        size, rest, count = choices.tie_size[tie], choices.tie_rest[tie], choices.tie_count[tie]
+        start, end = end, end + size
+        if size <= LARGEST_SMALL_TIE:
+            continue
+        rest_worth, log_rest = total[rest], math.log(total[rest])
+        first = last = max(0, int((top + log_rest - reach) / (step * _BLOCK)))
+        peak = -np.inf
+        for last in range(first, blocks):
+            here = last * _BLOCK
+            for j in range(_BLOCK):
+                at = np.uint64(here + j)
+                height[at] = log_rest + top - (here + j) * step - rest_worth * time[at]
+            for member in range(start, end):
+                item = choices.tie_members[member]
+                cell = item * blocks + last
+                if not known[cell]:
+                    known[cell] = 1
+                    for j in range(_BLOCK):
+                        x = worth[item] * time[here + j]
+                        done = -math.expm1(-x)
+                        log_done[cell * _BLOCK + j] = math.log(done)
+                        d_log_done[cell * _BLOCK + j] = x * (1 - done) / done
+                for j in range(_BLOCK):
+                    height[np.uint64(here + j)] += log_done[np.uint64(cell * _BLOCK + j)]
+            for j in range(_BLOCK):
+                peak = max(peak, height[np.uint64(here + j)])
+            if height[here + _BLOCK - 1] < peak - _NEGLIGIBLE:
+                break
+
+        window = range(np.uint64(first * _BLOCK), np.uint64((last + 1) * _BLOCK))
+        area = moment = 0.0
+        for at in window:
+            height[at] = _exp_of_negative(height[at] - peak)
+            area += height[at]
+            moment += height[at] * time[at]
+        value += count * (peak + math.log(area * step))
+        slope[rest] += count * (1 / rest_worth - moment / area)
+        for member in range(start, end):
+            item = choices.tie_members[member]
+            row, moment = np.uint64(item * len(time)), 0.0
+            for at in window:
+                moment += height[at] * d_log_done[row + at]
+            gradient[item] += count * moment / area
+    return value
+
+
+@_part
+def _exp_of_negative(x: float) -> float:
+    """exp(x) to within 1e-13, by a series and squaring. Unlike math.exp, it can be vectorised."""
+    y = max(x, -50.0) / 64
+    y = 1 + y * (
+        1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720 + y / 5040)))))
+    )
+    for _ in range(6):
+        y *= y
+    return y
+
+
+@_kernel
+def run_chain(
+    choices: Choices,
+    mode: np.ndarray,
+    scale: np.ndarray,
+    position: np.ndarray,
+    momenta: np.ndarray,
+    angles: np.ndarray,
+    thresholds: np.ndarray,
+    steps: int,
+    draws: np.ndarray,
+    log_ratios: np.ndarray,
+) -> None:
+    """Split Hamiltonian Monte Carlo on z, where log worth = mode + scale @ z.
+
+    Under the normal approximation z is standard normal, and its dynamics are an exact rotation.
+    Kicks supply the remainder of the gradient, and a Metropolis test makes the chain exact
+    (Shahbaba, Lan, Johnson and Neal 2014, "Split Hamiltonian Monte Carlo"). Each move uses one of
+    the given `momenta`, `angles` and `thresholds`, and fills a row of `draws` and `log_ratios`.
+    """
+    n = len(position)
+    z, kick, log_worth = np.empty(n), np.empty(n), np.empty(n + 1)
+    held_kick, held = np.empty(n), np.empty(n + 1)
+    held_density = _evaluate(choices, mode, scale, position, held, held_kick)
+    for move in range(len(momenta)):
+        p, step, density, log_ratio = momenta[move], angles[move] / steps, -np.inf, -held_density
+        cos, sin = math.cos(step), math.sin(step)
+        for i in range(n):
+            z[i], kick[i] = position[i], held_kick[i]
+            log_ratio += p[i] * p[i] / 2
+        for _ in range(steps):
+            for i in range(n):
+                p[i] += step / 2 * kick[i]
+                z[i], p[i] = cos * z[i] + sin * p[i], cos * p[i] - sin * z[i]
+            density = _evaluate(choices, mode, scale, z, log_worth, kick)
+            if not density > -np.inf:
+                density = -np.inf
+                break
+            for i in range(n):
+                p[i] += step / 2 * kick[i]
+        for i in range(n):
+            log_ratio -= p[i] * p[i] / 2
+        log_ratios[move] = log_ratio + density
+        if log_ratios[move] > thresholds[move]:
+            held_density = density
+            for i in range(n):
+                position[i], held_kick[i], held[i + 1] = z[i], kick[i], log_worth[i + 1]
+        for i in range(n + 1):
+            draws[move, i] = held[i]
+
+
+@_part
+def _evaluate(
+    choices: Choices,
+    mode: np.ndarray,
+    scale: np.ndarray,
+    z: np.ndarray,
+    log_worth: np.ndarray,
+    kick: np.ndarray,
+) -> float:
+    """The log density at z. `scale` is lower triangular, and the first log worth stays fixed."""
+    log_worth[0] = mode[0]
+    for i in range(len(z)):
+        shift, kick[i] = 0.0, z[i]
+        for j in range(i + 1):
+            shift += scale[i, j] * z[j]
+        log_worth[i + 1] = mode[i + 1] + shift
+    density, gradient = log_likelihood(log_worth, choices)
+    for i in range(len(z)):
+        pull = gradient[i + 1]
+        for j in range(i + 1):
+            kick[j] += scale[i, j] * pull
+    return density

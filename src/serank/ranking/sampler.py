@@ -1,0 +1,90 @@
+"""Tune and run the chains of split Hamiltonian Monte Carlo."""
+
+import numpy as np
+from scipy.special import zeta
+
+from serank.errors import ConvergenceError
+from serank.ranking.choices import Choices
+from serank.ranking.kernels import log_likelihood, run_chain
+from serank.ranking.laplace import Laplace
+
+_PILOT_MOVES = 40  # for each try at the number of steps, over all chains
+_TARGET_ACCEPTANCE = 0.75
+_MAX_WORK = 5e11  # for one run, in the units of `work`: ten to twenty minutes
+
+
+def work(choices: Choices) -> float:
+    """Roughly the nanoseconds that one step takes. Unlike a clock, it is the same on every run."""
+    sets, tied, items = len(choices.parent), len(choices.tie_members), len(choices.wins)
+    return 300 + 4 * sets + 40 * tied + items**2 / 5
+
+
+class Sampler:
+    """Chains that keep their positions from one run to the next."""
+
+    def __init__(
+        self, choices: Choices, normal: Laplace, prior: float, chains: int, rng: np.random.Generator
+    ) -> None:
+        self.choices, self.mode, self.rng = choices, normal.mode, rng
+        # Any scale gives an exact chain, and single precision halves the memory that a step reads.
+        self.scale = np.linalg.cholesky(normal.covariance).astype(np.float32)
+        self.stretch = _stretch(normal, prior)
+        self.positions = rng.standard_normal((chains, len(self.scale))) / self.stretch**2
+        self.steps = max(1, int(self.stretch**2))
+
+    def tune(self) -> None:
+        """Warm up, taking more and smaller steps until most moves are accepted."""
+        moves = max(_PILOT_MOVES // len(self.positions), 10)
+        while self.run(moves)[1].mean(axis=1).min() < _TARGET_ACCEPTANCE - 0.25:
+            self.refine()
+        while self.run(moves)[1].mean() < _TARGET_ACCEPTANCE:
+            self.refine()
+
+    def refine(self) -> None:
+        self.steps += 1 + self.steps // 3
+
+    def run(self, draws: int, thin: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        """Log worths shaped (chain, draw, item), and each move's probability of acceptance."""
+        chains, moves = len(self.positions), draws * thin
+        if chains * max(moves, 1000) * self.steps * work(self.choices) > _MAX_WORK:
+            raise ConvergenceError(
+                "Sampling these worths accurately would take too long. Use a stronger prior or "
+                "fewer draws, or leave out the items that are rarely compared."
+            )
+        kept, log_ratios = np.empty((chains, draws, len(self.mode))), np.empty((chains, moves))
+        log_worth = np.empty((moves, len(self.mode)))
+        # A quarter turn gives an independent draw. Longer ones vary, lest some come full circle.
+        turn, jitter = np.pi / 2 * self.stretch, min(self.stretch - 1, 0.5)
+        for chain, position in enumerate(self.positions):
+            momenta = self.rng.standard_normal((moves, len(position)))
+            angles = turn * self.rng.uniform(1 - jitter, 1 + jitter, moves)
+            thresholds = -self.rng.standard_exponential(moves)
+            start = self.choices, self.mode, self.scale, position
+            run_chain(*start, momenta, angles, thresholds, self.steps, log_worth, log_ratios[chain])
+            kept[chain] = log_worth[thin - 1 :: thin]
+        return kept, np.exp(np.minimum(np.nan_to_num(log_ratios[:, ::thin], nan=-np.inf), 0))
+
+
+def _stretch(normal: Laplace, prior: float) -> float:
+    """How much wider than the normal approximation the posterior can be.
+
+    The worth of an item that rarely wins is nearly gamma distributed, with a shape of at least the
+    prior. Its log has variance trigamma(shape), where the approximation has 1 / shape.
+    """
+    shape = max(prior, 1 / np.diag(normal.covariance).max())
+    return float(np.sqrt(max(shape * zeta(2, shape), 1)))
+
+
+def normal_draws(
+    choices: Choices, normal: Laplace, shape: tuple[int, int], rng: np.random.Generator
+) -> np.ndarray | None:
+    """Draws from the normal approximation, or None unless it matches the posterior closely.
+
+    The standard deviation of the log ratio of the two densities bounds, to first order, the error
+    of any posterior mean in units of its standard deviation. It must be under 0.05.
+    """
+    z = rng.standard_normal((*shape, len(normal.covariance)))
+    log_worth = normal.mode + np.insert(z @ np.linalg.cholesky(normal.covariance).T, 0, 0, axis=2)
+    trials = zip(log_worth.reshape(-1, len(normal.mode))[:30], np.vstack(z), strict=False)
+    log_ratios = [log_likelihood(point, choices)[0] + at @ at / 2 for point, at in trials]
+    return log_worth if np.std(log_ratios, ddof=1) < 0.05 else None
