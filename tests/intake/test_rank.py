@@ -167,6 +167,18 @@ def test_orderings_with_counts_ties_and_short_ballots(read, table):
     assert rows(read(table, "orderings", count="n", blank="last"))[2] == "k(a=1) C#=NA"
 
 
+@pytest.mark.parametrize(
+    "table", ["answer\nA;B;C\nB;A\n", "Poll\np,q,r\nA,B,C\nB,A\n\nSource: ours\n"]
+)
+def test_ballots_under_one_heading_or_between_notes(read, table):
+    assert rows(read(table, "orderings")) == ["A B C", "B A"]
+
+
+def test_labels_may_come_last_and_include_a_number(read):
+    data = read("A,B,game\n1,2,go\n2,1,2048\n5,1,chess\n")
+    assert data.rankings.labels.tolist() == ["go", "2048", "chess"]
+
+
 def test_numbered_items_in_orderings(read):
     assert rows(read("first,second\n07,2\n2,0\n", "orderings", missing="0")) == ["07 2", "2"]
 
@@ -189,6 +201,12 @@ def test_numbered_items_in_orderings(read):
         ("d,A,B\nx,90%,80\ny,70%,60\n", {}, "'A' has percent signs"),
         ("d,A,B\nx,9,8\ny,7,6\nAvg. rank,1,2\n", {}, "Row 4.*sum up"),
         ("d,A,B\nx,9,8\n,7,6\n", {"id": ["d"]}, "Row 3, column 'd' holds nothing"),
+        ("d1,0.9,0.8\nd2,0.7,0.6\n", {}, "first row may be data"),
+        ("d,A,B\nx,1,2\n,2,1\ny,1,3\n,3,1\n", {}, "Row 3.*label above applied"),
+        ("d,A,B\nx,1,2\nsum,5,1\n", {}, "Row 3.*sum up"),
+        ("m;s\nA;1.234\nB;5\n", {"long": ("m", "s")}, "decimals or thousands"),
+        ("n;A;B\n1.000;9;8\n", {"count": "n"}, "Row 2, column 'n' holds '1.000'"),
+        ("n,p,q\n2,A,B\n1,B,A\n", {"direction": "orderings"}, "--count n"),
         ("n,A,B\n1.5,9,8\n", {"count": "n"}, "Row 2, column 'n' holds '1.5'"),
         ("p,q\nA,B\nA,A\n", {"direction": "orderings"}, "Row 3 places 'A' twice"),
         ("A,B\nB,A\nA,B\nB,A\n", {"direction": "orderings"}, "Add a row of names"),

@@ -1,6 +1,7 @@
 """Find the table in a grid of cells: below any title, and above any footnote or total."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ from serank.errors import InputError
 from serank.files.numbers import Column, cell_error, is_number
 
 MARGIN = 50  # rows searched for a title or a footer
-_TOTAL = re.compile(r"(grand )?(totals?|totale?|totaal|sum|summe|gesamt):?", re.IGNORECASE)
-_MEAN = re.compile(r"(average|avg\.?|mean|mittelwert|moyenne|media|promedio):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|totale?|totaal|summe|gesamt):?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(sum|average|avg\.?|mean|mittelwert|moyenne|media|promedio):?", re.IGNORECASE
+)
 
 
 def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
@@ -31,8 +34,14 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
     return _named(body, header), grid.index.difference(body.index).drop(header.name).tolist()
 
 
-def _has_number(row: np.ndarray) -> bool:
+def _has_number(row: Iterable[str]) -> bool:
     return any(map(is_number, row))
+
+
+def _names_recur(rows: np.ndarray, least: int) -> bool:
+    """Whether cells of the first row turn up in other, different rows."""
+    others = rows[(rows != rows[0]).any(axis=1)]
+    return len(set(rows[0]) & set(others.flat) - {""}) >= least
 
 
 def _header_position(top: pd.DataFrame) -> int:
@@ -46,6 +55,8 @@ def _header_position(top: pd.DataFrame) -> int:
     # The first column may go unnamed, and a column that one row alone fills belongs to a title.
     named = filled[:, filled.sum(axis=0) > 1][:, 1:]
     first, fullest = int(named.any(axis=1).argmax()), int(named.sum(axis=1).argmax())
+    if first and not _has_number(cells.flat) and _names_recur(cells[first:], 2):
+        return first - 1  # one name heads ballots that the separator has split
     after_gap = top.index[fullest] - top.index[fullest - 1] > 1
     above_numbers = any(map(_has_number, cells[fullest + 1 : fullest + 3]))
     all_words = not _has_number(cells[fullest])
@@ -54,7 +65,7 @@ def _header_position(top: pd.DataFrame) -> int:
 
 def _repeated_headers(body: pd.DataFrame, header: pd.Series) -> pd.Index:
     """Files that were joined end to end repeat their column names."""
-    if _has_number(header.to_numpy()) and all(map(is_number, header[header != ""])):
+    if all(map(is_number, header[header != ""])):
         return body.index[:0]
     for place, name in header.items():
         if len(body):
@@ -63,33 +74,34 @@ def _repeated_headers(body: pd.DataFrame, header: pd.Series) -> pd.Index:
 
 
 def _footer_length(body: pd.DataFrame) -> int:
-    """Count the notes and totals at the foot. Among words alone, a short row may be a ballot."""
-    top = body.head(MARGIN).to_numpy()
-    if not any(map(_has_number, top)):
-        return 0
-    tail = body.tail(MARGIN)
-    cells, first = tail.to_numpy(), int((top != "").any(axis=0).argmax())
-    gaps = np.flatnonzero(np.diff(tail.index) > 1) + 1
+    """Count the notes and totals at the foot."""
+    top, tail = body.head(MARGIN).to_numpy(), body.tail(MARGIN)
+    cells, gaps = tail.to_numpy(), np.flatnonzero(np.diff(tail.index) > 1) + 1
+    if not _has_number(top.flat):  # a short row may be a ballot, unless it is set apart and new
+        apart = len(gaps) == 1 and not (cells[gaps[0] :, 1:] != "").any()
+        return len(cells) - int(gaps[0]) if apart and not _names_recur(cells[::-1], 1) else 0
+    first = int((top != "").any(axis=0).argmax())
     end = next((gap for gap in gaps if not any(map(_has_number, cells[gap:]))), len(cells))
     while end > 1:
         label, *rest = cells[end - 1, first:]
         is_note = not any(rest) and not is_number(label) and _has_number(top[:, first + 1 :].flat)
         rows = body.iloc[: len(body) - len(cells) + end, first:]
-        if not (is_note or _TOTAL.fullmatch(label) or _MEAN.fullmatch(label) and _is_mean(rows)):
+        if not (is_note or _TOTAL.fullmatch(label) or _SUMMARY.fullmatch(label) and _sums_up(rows)):
             break
         end -= 1
     return len(cells) - int(end)
 
 
-def _is_mean(rows: pd.DataFrame) -> bool:
-    """Whether the last row is the mean of the others. "Mean" is also a method's name."""
-    for _, cells in rows[~rows.iloc[:, 0].str.fullmatch(_TOTAL.pattern, case=False)].items():
+def _sums_up(rows: pd.DataFrame) -> bool:
+    """Whether the last row is the mean or sum of the data. "Mean" is also a method's name."""
+    is_data = ~rows.iloc[:, 0].str.fullmatch(f"{_TOTAL.pattern}|{_SUMMARY.pattern}", case=False)
+    for _, cells in rows.items():
         column = Column(cells)
         if is_number(cells.iloc[-1]) and not column.is_word.any():
             values = column.values()
-            mean, stated = values.iloc[:-1].mean(), values.iloc[-1]
-            decimals = len(re.sub(r"^[^.,]*.?", "", cells.iloc[-1]))
-            if not abs(mean - stated) <= 0.51 * 10.0**-decimals + 1e-9 * abs(mean):
+            rounding = 0.51 * 10.0 ** -len(re.sub(r"^[^.,]*.?", "", cells.iloc[-1]))
+            summaries = values[is_data].agg(["mean", "sum"])
+            if not np.isclose(summaries, values.iloc[-1], 1e-9, rounding).any():
                 return False
     return True
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from serank.errors import InputError
 from serank.files import preflib
-from serank.files.table import read_numbered
+from serank.files.table import find_column, read_numbered
 from serank.intake.columns import numbers, refuse_cells, resolve_roles
 from serank.intake.rank_comparisons import Comparisons
 from serank.intake.rank_long import from_long
@@ -72,9 +72,13 @@ def _check_options(options: RankOptions) -> None:
 
 def _from_table(path: Path, options: RankOptions) -> Comparisons:
     # Only the columns that are ranked are read as numbers, so labels stay as they were written.
-    if options.long or options.direction == "orderings":
-        limit = MAX_PLACINGS if options.long else MAX_RANKINGS
-        table = read_numbered(path, text=lambda _: True, max_rows=limit)
+    if options.long:
+        score = options.long[1:]
+        table = read_numbered(
+            path, options.missing, lambda name: not find_column(name, score), MAX_PLACINGS
+        )
+    elif options.direction == "orderings":
+        table = read_numbered(path, text=lambda _: True, max_rows=MAX_RANKINGS)
     else:
         text = [*options.id, *options.ignore, *filter(None, [options.count])]
         table = read_numbered(path, options.missing, text, MAX_RANKINGS)
@@ -99,7 +103,7 @@ def _counts(column: pd.Series) -> pd.Series:
     counts = numbers(column)
     refuse_cells(
         column,
-        ~((counts >= 0) & (counts % 1 == 0)),
-        "but --count needs a whole number, 0 or more, in every row. Correct the cell.",
+        ~((counts >= 0) & (counts % 1 == 0)) | column.str.fullmatch(r"[1-9]\d*\.000", na=False),
+        "but --count needs a whole number, 0 or more, with no marks. Correct the cell.",
     )
     return counts

@@ -59,7 +59,7 @@ def refuse_suspects(reasons: dict[str, str]) -> None:
         *(
             f"{flag('--count', [n])} for how often a row occurred"
             for n in names
-            if named_like_count(n)
+            if reasons[n].endswith("like a count")
         ),
         f"{flag('--ignore', names)} to leave out",
         f"{flag('--keep', names)} to rank all the same",
@@ -149,6 +149,13 @@ def row_labels(table: pd.DataFrame, ids: list[str], text: list[str]) -> pd.Serie
     if not distinct:
         return None
     labels = table[max(distinct, key=lambda name: table[name].count())]
+    if labels.name == table.columns[0] and 1 < labels.count() <= len(labels) / 2:
+        refuse_cells(
+            labels,
+            labels.isna(),
+            "as if the label above applied. If so, fill the labels in and add "
+            f"{flag('--id', [labels.name])}. If not, add {flag('--ignore', [labels.name])}.",
+        )
     foot = labels.tail(3).dropna()
     refuse_cells(
         foot,
@@ -194,4 +201,4 @@ def one_spelling(names: pd.Series, contexts: pd.Series) -> tuple[pd.Series, list
     usual = keys.index.to_series().groupby(keys).transform("first")
     merged = usual[usual != usual.index]
     notes = [f"'{rare}' was read as '{common}'." for rare, common in merged.head(5).items()]
-    return names.map(merged).fillna(names).astype(names.dtype), notes
+    return names.replace(merged.to_dict()), notes

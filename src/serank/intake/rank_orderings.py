@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from serank.errors import InputError
-from serank.files.numbers import is_number
+from serank.files.numbers import MISSING, is_number
 from serank.intake import rank_labels
 from serank.intake.columns import quoted
 from serank.intake.rank_comparisons import Comparisons, labelled, repeats
@@ -43,6 +43,11 @@ def from_orderings(
     rankings = Rankings.from_long(placed, higher_is_better=False, blank=options.blank)
     if counts is not None:
         rankings = replace(rankings, counts=whole_counts(counts[rankings.labels], rankings.labels))
+    notes += [
+        f"'{item}' was read as an item. If it stands for a blank, declare it with --missing."
+        for item in rankings.items
+        if item.lower() in MISSING
+    ]
     if blank_rows := len(cells) - len(rankings):
         notes.append(f"Rows left out for naming no item: {blank_rows:,}.")
     labels = None if labels is None else labels[rankings.labels]
@@ -77,7 +82,8 @@ def _label_columns(cells: pd.DataFrame, keep: list[str]) -> list[str]:
         elif len(own) > 1 < len(values) and not _PLACE.search(name):
             rest = (other for key, other in values.items() if key != name)
             if not _is_whole_order(own) and not any(own.isin(other).any() for other in rest):
-                suspects[name] = "shares no value with any other column"
+                like = ", like a count" * all(map(is_number, own))
+                suspects[name] = f"shares no value with any other column{like}"
     rank_labels.refuse_suspects(suspects)
     return text
 

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from serank.errors import InputError
-from serank.files.numbers import cell_error
+from serank.files.numbers import cell_error, is_number
 from serank.intake.columns import is_numeric, numbers, quoted
 from serank.intake.rank_comparisons import Comparisons, labelled, repeats
-from serank.intake.rank_labels import flag, refuse_label_like, row_labels
+from serank.intake.rank_labels import flag, named_like_label, refuse_label_like, row_labels
 from serank.options import RankOptions
 from serank.ranking.rankings import Rankings
 from serank.ranking.validation import check_size
@@ -30,6 +30,8 @@ def from_wide(table: pd.DataFrame, options: RankOptions, counts: pd.Series | Non
     check_size(len(table), len(items))
     scores = pd.DataFrame({name: numbers(table[name], options.missing) for name in items})
     refuse_label_like(scores, options.keep, labelled=bool(text or options.id))
+    if text and not (options.keep or named_like_label(text[0])):
+        _refuse_missing_header(scores)
     _refuse_mixed_units(scores, table.attrs["percentages"])
     labels = row_labels(table, options.id, text)
     if options.direction == "ranks":
@@ -64,7 +66,7 @@ def _refuse_spoilt_items(table: pd.DataFrame, text: list[str], items: list[str])
         place, cells = table.columns.get_loc(name), table[name].dropna()
         numeric = cells.str.fullmatch(_DECORATED_NUMBER.format(units="|[a-zµ]{1,3}" * (place > 0)))
         among_items = bool(items) and place > table.columns.get_loc(items[0])
-        if numeric.mean() >= 0.5 or among_items and numeric.any():
+        if numeric.mean() >= 0.5 or among_items and numeric.any() and not cells[~numeric].is_unique:
             words = cells[~cells.str.fullmatch(r"[-+0-9.,]+")]
             raise cell_error(
                 words if len(words) else cells,
@@ -72,6 +74,14 @@ def _refuse_spoilt_items(table: pd.DataFrame, text: list[str], items: list[str])
                 f"--missing VALUE. If not, add {flag('--id', [name])} or "
                 f"{flag('--ignore', [name])}.",
             )
+
+
+def _refuse_missing_header(scores: pd.DataFrame) -> None:
+    if all(map(is_number, scores)):
+        raise InputError(
+            f"The items are named {quoted(scores, 4)}, so the first row may be data. Add a row of "
+            f"names above it or, if these are the names, add {flag('--keep', scores.columns[:1])}."
+        )
 
 
 def _refuse_mixed_units(scores: pd.DataFrame, percentages: list[str]) -> None:

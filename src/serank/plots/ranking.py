@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -63,7 +64,8 @@ def rank_probabilities(fit: Posterior) -> Figure:
     ranks = len(table.columns) if len(table) <= MAX_ROWS else MAX_ROWS
     cells = shown.to_numpy()[:, :ranks]
     fig, ax = _rows_figure(table.index, MAX_ROWS, pitch=0.32, width=min(8, 4 + 0.5 * ranks))
-    _heat_map(ax, cells, "Probability", "Blues", top=cells.max() if ranks > _MAX_ANNOTATED else 1)
+    # Spread over many ranks, each probability is small, and needs a scale that brings it out.
+    _heat_map(ax, cells, "Blues", gamma=1 if ranks <= _MAX_ANNOTATED else 0.5, least_written=0.01)
     step = 1 if ranks <= 20 else 5 if ranks <= 50 else 10
     ticks = np.unique([1, *range(step, ranks + 1, step)])
     ax.set_xticks(ticks - 1, map(str, ticks))
@@ -79,10 +81,10 @@ def pairwise(fit: Posterior) -> Figure:
     fig, ax = _rows_figure(table.index, MAX_MATRIX, 0.32, width=min(8, 4 + 0.5 * len(shown)))
     slanted = max(map(len, names)) > 3
     fig.set_figheight(fig.get_figheight() + 0.06 * max(map(len, names)) * slanted)
-    _heat_map(ax, shown.to_numpy(), "Probability that the row is better", "RdBu")
+    _heat_map(ax, shown.to_numpy(), "RdBu")
     turn: dict = {"rotation": 55, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     ax.set_xticks(range(len(names)), names, fontsize=_font_size(len(names)), **turn)
-    ax.set_xlabel("Compared with")
+    ax.set_xlabel("The row's item is better than this one")
     return fig
 
 
@@ -131,15 +133,19 @@ def _density(draws: np.ndarray, bins: int = 120) -> tuple[np.ndarray, np.ndarray
     return (edges[:-1] + edges[1:]) / 2, smooth / smooth.max()
 
 
-def _heat_map(ax: Axes, cells: np.ndarray, meaning: str, colours: str, top: float = 1) -> None:
-    image = ax.imshow(cells, colours, vmin=0, vmax=top, aspect="auto", interpolation="none")
+def _heat_map(
+    ax: Axes, cells: np.ndarray, colours: str, gamma: float = 1, least_written: float = 0
+) -> None:
+    image = ax.imshow(cells, colours, PowerNorm(gamma, 0, 1), aspect="auto", interpolation="none")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    bar = ax.figure.colorbar(image, label=meaning, format=PercentFormatter(1), aspect=30)
-    bar.ax.set_box_aspect(max(20, len(cells)))
+    short = min(1, 3 / ax.figure.bbox.height * ax.figure.dpi)
+    ax.figure.colorbar(
+        image, label="Probability", format=PercentFormatter(1), shrink=short, anchor=(0, 1)
+    )
     if max(cells.shape) > _MAX_ANNOTATED:
         return
-    for row, column in np.argwhere(cells >= (0.01 if colours == "Blues" else 0)):
+    for row, column in np.argwhere(cells >= least_written):
         value = cells[row, column]
         text = ">99" if value > 0.99 else "<1" if value < 0.01 else f"{100 * value:.0f}"
         ink = "white" if np.mean(image.to_rgba(value)[:3]) < 0.55 else "black"

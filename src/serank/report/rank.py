@@ -71,15 +71,18 @@ def _rivals(fit: Posterior, summary: pd.DataFrame) -> list[str]:
     leader, second = summary.index[:2]
     better = fit.p_higher_worth()
     close = better.columns[better.loc[leader] < SURE]
-    runs = [listed(run, 5) for run in _close_runs(better) if not set(run) <= {leader, *close}]
+    runs = [run for run in _close_runs(better) if not set(run) <= {leader, *close}]
     points = [f"The estimated order is {listed(summary.index, 10)}."] * (len(summary) > 2)
     if len(close):
         points.append(f"{plain(leader)} cannot be told apart from {listed(close)}.")
-    if runs:
-        more = "; and others" * (len(runs) > _MOST_LISTED)
+    if sum(map(len, runs)) > 12:
+        neighbours = np.diagonal(better, 1)
         points.append(
-            f"Further down, these cannot be told apart: {'; '.join(runs[:_MOST_LISTED])}{more}."
+            f"In all, {(neighbours < SURE).sum():,} of the {len(neighbours):,} pairs of neighbours "
+            "in that order cannot be told apart (see pairwise.csv)."
         )
+    elif runs:
+        points.append(f"Further down, these cannot be told apart: {'; '.join(map(listed, runs))}.")
     if not (len(close) or runs):
         points.append(f"Each item is better than the next with probability {SURE:.0%} or more.")
     return [
@@ -143,6 +146,8 @@ def what_was_read(data: Comparisons, name: str) -> str:
             f"They are repeats within {len(set(data.groups)):,} groups, and the ranking is over "
             "those groups."
         )
+    elif rows > 1:
+        sentences.append("The rows are taken to be independent.")
     if data.options.blank == "last":
         sentences.append("An item that a row leaves out comes last in it.")
     elif (rankings.lengths < len(rankings.items)).any():
