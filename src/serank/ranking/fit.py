@@ -6,6 +6,7 @@ observed, so its likelihood is the sum over those orders. An absent item takes n
 """
 
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def plackett_luce(
     choices = reduce_rankings(rankings)
     target = choices.with_prior(float(prior))
     normal, rng = laplace(target), np.random.default_rng(seed)
-    settings: dict[str, str | int | float] = {"prior": float(prior), "seed": int(seed)}
+    settings: dict[str, Any] = {"prior": float(prior), "seed": int(seed)}
     draws = max(draws, -(-MIN_ESS // chains), 20)
 
     fit = None
@@ -60,13 +61,13 @@ def plackett_luce(
 
 
 def _sample(
-    rankings: Rankings, sampler: Sampler, draws: int, settings: dict[str, str | int | float]
+    rankings: Rankings, sampler: Sampler, draws: int, settings: dict[str, Any]
 ) -> PlackettLuceFit:
     sampler.tune()
     thin = 1
     for _ in range(_ATTEMPTS):
         log_worth, acceptance = sampler.run(draws, thin)
-        tuning = {"sampler": "split HMC", "steps": sampler.steps, "thin": thin}
+        tuning: dict[str, Any] = {"sampler": "split HMC", "steps": sampler.steps, "thin": thin}
         stats = {"acceptance_rate": acceptance}
         fit = PlackettLuceFit(shares(log_worth), rankings, stats, {**settings, **tuning})
         r_hat, ess = fit.convergence.r_hat.max(), np.min(fit.convergence[1:])

@@ -1,10 +1,12 @@
 """The compiled inner loops: the Plackett-Luce likelihood, and the chain that samples from it.
 
 They share a file because numba's cache does not notice changes to a function in another file.
-They are plain loops because array expressions take numba several times as long to compile.
+They are plain loops because array expressions take numba several times as long to compile, and
+the hottest use unsigned indices, which spare numba's test for negative ones.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -17,9 +19,10 @@ _BLOCK = 16  # grid points handled at a time
 _NEGLIGIBLE = 21.0  # how far below its peak the log integrand is cut off
 
 # Reordering sums lets them be vectorised. Infinities and NaN keep their meaning.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
-_kernel = njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)
-_part = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+_kernel = njit(cache=True, **_OPTIONS)
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True}  # only kernels call these
+_part = njit(**_INNER, **_OPTIONS)
 _tie_step = _part(tie_step)
 
 
@@ -162,17 +165,17 @@ def _large_ties(
 
         window = range(np.uint64(first * _BLOCK), np.uint64((last + 1) * _BLOCK))
         area = moment = 0.0
-        for at in window:
-            height[at] = _exp_of_negative(height[at] - peak)
-            area += height[at]
-            moment += height[at] * time[at]
+        for j in window:
+            height[j] = _exp_of_negative(height[j] - peak)
+            area += height[j]
+            moment += height[j] * time[j]
         value += count * (peak + math.log(area * step))
         slope[rest] += count * (1 / rest_worth - moment / area)
         for member in range(start, end):
             item = choices.tie_members[member]
             row, moment = np.uint64(item * len(time)), 0.0
-            for at in window:
-                moment += height[at] * d_log_done[row + at]
+            for j in window:
+                moment += height[j] * d_log_done[row + j]
             gradient[item] += count * moment / area
     return value
 
@@ -181,12 +184,12 @@ def _large_ties(
 def _exp_of_negative(x: float) -> float:
     """exp(x) to within 1e-13, by a series and squaring. Unlike math.exp, it can be vectorised."""
     y = max(x, -50.0) / 64
-    y = 1 + y * (
-        1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720 + y / 5040)))))
-    )
+    series = 1.0
+    for n in range(7, 0, -1):
+        series = 1 + series * y * (1 / n)
     for _ in range(6):
-        y *= y
-    return y
+        series *= series
+    return series
 
 
 @_kernel

@@ -21,6 +21,11 @@ class Posterior:
     and probabilities are therefore given within each of `rankings.components`.
     """
 
+    # A model with worths for each group of rows sets these, and the checks then follow it.
+    group_of_row: np.ndarray | None = None  # positions in `groups`
+    groups: list[str]
+    group_worth: np.ndarray  # (chain, draw, group, item)
+
     def __init__(
         self,
         worth: np.ndarray,

@@ -83,8 +83,8 @@ def normal_draws(
     The standard deviation of the log ratio of the two densities bounds, to first order, the error
     of any posterior mean in units of its standard deviation. It must be under 0.05.
     """
-    z = rng.standard_normal((*shape, len(normal.covariance)))
-    log_worth = normal.mode + np.insert(z @ np.linalg.cholesky(normal.covariance).T, 0, 0, axis=2)
-    trials = zip(log_worth.reshape(-1, len(normal.mode))[:30], np.vstack(z), strict=False)
+    z = rng.standard_normal((shape[0] * shape[1], len(normal.covariance)))
+    log_worth = normal.mode + np.insert(z @ np.linalg.cholesky(normal.covariance).T, 0, 0, axis=1)
+    trials = zip(log_worth[:30], z[:30], strict=True)
     log_ratios = [log_likelihood(point, choices)[0] + at @ at / 2 for point, at in trials]
-    return log_worth if np.std(log_ratios, ddof=1) < 0.05 else None
+    return log_worth.reshape(*shape, -1) if np.std(log_ratios, ddof=1) < 0.05 else None

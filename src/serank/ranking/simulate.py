@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from serank.ranking.rankings import Rankings
+
 
 def simulate_ranks(worth: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One ranking for each vector of worths along the last axis, as ranks where 1 is best.
@@ -13,3 +15,15 @@ def simulate_ranks(worth: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     ranks = np.empty_like(order)
     np.put_along_axis(ranks, order, np.arange(1, order.shape[-1] + 1), axis=-1)
     return ranks
+
+
+def simulate_places(rankings: Rankings, worth: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """New places for `rankings.members`, whose worths lie along the last axis of `worth`.
+
+    Each row keeps its items, and hides the order within the same places as its ties do.
+    """
+    places = np.empty(worth.shape, dtype=rankings.places.dtype)
+    for _, block in rankings.blocks():
+        ranks = simulate_ranks(worth[..., block], rng)
+        places[..., block] = rankings.places[block[:, :1] + ranks - 1]
+    return places

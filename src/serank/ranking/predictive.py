@@ -1,0 +1,150 @@
+"""A posterior predictive check of the pairwise win rates (Gelman, Meng and Stern 1996)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from serank.ranking.entries import CHUNK_CELLS, spans
+from serank.ranking.posterior import Posterior
+from serank.ranking.rankings import Rankings
+from serank.ranking.simulate import simulate_places
+
+_REPLICATES = 199
+_MOST_PLACINGS = 75_000
+_MOST_MEETINGS = 500_000  # of two items within a row
+_MOST_PAIRS = 50_000
+
+
+@dataclass(frozen=True)
+class PredictiveCheck:
+    """`table` has a row for each pair that met, the most surprising first.
+
+    It is indexed by the better `item` and the `other`, and holds their `comparisons`, the item's
+    `observed` win rate with a tie as half a win, the `predicted` rate, and the `low` and `high`
+    ends of the 90% predictive interval.
+    """
+
+    p_value: float  # how often simulated data strays as far; 0.005 at the least
+    table: pd.DataFrame
+    rankings_used: int  # large data is checked on a random sample
+    items_used: int  # and long rankings on their best items
+
+    @property
+    def fits(self) -> bool:
+        return self.p_value > 0.05
+
+
+def predictive_check(fit: Posterior, seed: int = 0) -> PredictiveCheck | None:
+    """Do the pairs win as often as the model says? None if no row orders anything.
+
+    Each replicate ranks the same items in each row, with tied groups of the same sizes in the same
+    places. The check is cautious: as the worths were fitted to the same data, it rejects a true
+    model less often than its p-value says.
+    """
+    if not fit.rankings.informative.any():
+        return None
+    rng = np.random.default_rng(seed)
+    rows = _sample_rows(fit.rankings, rng)
+    rankings = fit.rankings.take(rows)
+    best_first = np.argsort(-fit.worth.mean(axis=(0, 1)), kind="stable")
+    meetings = _Meetings(rankings, np.argsort(best_first)[rankings.members])
+
+    # The observed data is the first of the data sets, and is standardised along with the others.
+    tallies = [meetings.net_wins(rankings.places[None])]
+    batch = max(CHUNK_CELLS // (len(rankings.members) + len(meetings.better)), 1)
+    for done in range(0, _REPLICATES, batch):
+        worth = _worth_of_members(fit, rows, rankings, min(batch, _REPLICATES - done), rng)
+        tallies.append(meetings.net_wins(simulate_places(rankings, worth, rng)))
+    net_wins = np.vstack(tallies)
+    sd = np.maximum(net_wins.std(axis=0), 1e-6)
+    errors = (net_wins - net_wins.mean(axis=0)) / sd
+    discrepancy = _discrepancy(errors, sd, meetings)
+
+    table = _win_rates(net_wins, meetings, pd.Index(fit.items)[best_first])
+    return PredictiveCheck(
+        p_value=float(np.mean(discrepancy >= discrepancy[0] - 1e-6)),
+        table=table.iloc[np.argsort(-np.abs(errors[0]), kind="stable")],
+        rankings_used=len(rows),
+        items_used=len(np.union1d(meetings.item, meetings.other)),
+    )
+
+
+class _Meetings:
+    """Each two items within a row, by pair. `standing` numbers each member's item, best first.
+
+    If there are too many meetings, only those among the best items are kept.
+    """
+
+    def __init__(self, rankings: Rankings, standing: np.ndarray) -> None:
+        k, row = len(rankings.items), np.repeat(np.arange(len(rankings)), rankings.lengths)
+        order = np.lexsort((standing, row))
+        n_better = np.arange(len(row)) - rankings.starts[row]
+        by_item = np.bincount(standing[order], n_better)
+        few_pairs = np.cumsum(np.minimum(by_item, np.arange(len(by_item)))) <= _MOST_PAIRS
+        n_better *= (few_pairs & (np.cumsum(by_item) <= _MOST_MEETINGS))[standing[order]]
+        better, worse = order[spans(rankings.starts[row], n_better)], np.repeat(order, n_better)
+
+        pair = standing[better] * k + standing[worse]
+        order = np.argsort(pair, kind="stable")
+        self.better, self.worse = better[order], worse[order]  # positions in `members`
+        pairs, self.first, self.count = np.unique(
+            pair[order], return_index=True, return_counts=True
+        )
+        self.item, self.other = np.divmod(pairs, k)
+
+    def net_wins(self, places: np.ndarray) -> np.ndarray:
+        """Wins less losses of the better item, shaped (data set, pair)."""
+        won = np.sign(places.take(self.worse, axis=1) - places.take(self.better, axis=1))
+        return np.add.reduceat(won, self.first, axis=1, dtype=np.float32)
+
+
+def _discrepancy(errors: np.ndarray, sd: np.ndarray, meetings: _Meetings) -> np.ndarray:
+    """For each data set, the more unusual of two sums of squared standardised errors.
+
+    The whole sum notices an item that wins more or less often than its worth says. The part that
+    no change of worths could remove notices cycles, and is not blunted by the worths' uncertainty.
+    """
+    from scipy.sparse import csr_array
+
+    pair, items = np.tile(np.arange(len(sd)), 2), np.concatenate([meetings.item, meetings.other])
+    # How each pair's standardised wins respond to each log worth.
+    response = csr_array((np.concatenate([sd, -sd]).astype(float), (items, pair)))
+    pull, gram = response @ errors.T, (response @ response.T).toarray()
+    gram += np.diag(1e-6 * np.diag(gram) + 1e-6)
+    whole = (errors**2).sum(axis=1, dtype=float)
+    sums = np.array([whole, whole - (pull * np.linalg.solve(gram, pull)).sum(axis=0)])
+    return ((sums.T - sums.mean(axis=1)) / np.maximum(sums.std(axis=1), 0.1)).max(axis=1)
+
+
+def _win_rates(net_wins: np.ndarray, meetings: _Meetings, names: pd.Index) -> pd.DataFrame:
+    simulated = np.sort(net_wins[1:], axis=0)
+    tail = (_REPLICATES + 1) // 20
+    columns = {
+        "observed": net_wins[0],
+        "predicted": simulated.mean(axis=0),
+        "low": simulated[tail - 1],
+        "high": simulated[-tail],
+    }
+    rates = {name: 0.5 + net / (2 * meetings.count) for name, net in columns.items()}
+    index = pd.MultiIndex([names] * 2, [meetings.item, meetings.other], names=["item", "other"])
+    return pd.DataFrame({"comparisons": meetings.count, **rates}, index)
+
+
+def _sample_rows(rankings: Rankings, rng: np.random.Generator) -> np.ndarray:
+    """A row for each ranking, counts written out, or a sample of them if there are too many."""
+    counts = rankings.counts * rankings.informative
+    total = counts.sum()
+    most = max(int(_MOST_PLACINGS * total / (counts @ rankings.lengths)), 30)
+    chosen = np.arange(total) if total <= most else rng.choice(total, most, replace=False)
+    return np.searchsorted(np.cumsum(counts), chosen, side="right")
+
+
+def _worth_of_members(
+    fit: Posterior, rows: np.ndarray, rankings: Rankings, draws: int, rng: np.random.Generator
+) -> np.ndarray:
+    chain, draw = (rng.integers(n, size=(draws, 1)) for n in fit.worth.shape[:2])
+    if fit.group_of_row is None:
+        return fit.worth[chain, draw, rankings.members]
+    group = np.repeat(fit.group_of_row[rows], rankings.lengths)
+    return fit.group_worth[chain, draw, group, rankings.members]
