@@ -7,6 +7,8 @@ import pytest
 from serank import InputError, plackett_luce
 from serank.intake.rank import load
 from serank.options import RankOptions
+from serank.ranking import checks
+from serank.report import rank_checks
 from serank.report.rank import answer
 from serank.report.rank_friedman import disagreement, run_friedman
 
@@ -151,3 +153,29 @@ def test_disagreements_with_friedman_are_explained(read):
     assert "A has the best mean rank (1.72), but B (1.76) has the highest worth" in erratic
     assert "1 pair in opposite orders" in erratic
     assert "that Bergmann-Hommel's procedure does not" in compare(([1, 2, 3, 4], 8))
+
+
+def test_sampling_noise_does_not_name_a_leader(read):
+    assert "A and B are level" in said(read("ties.csv")).splitlines()[0]
+
+
+def verdicts(data):
+    fit = plackett_luce(data.rankings)
+    return rank_checks.warnings(
+        rank_checks.prior(checks.prior_sensitivity(fit)),
+        rank_checks.model_fit(checks.predictive_check(fit)),
+        rank_checks.influence(checks.row_influence(fit), fit),
+    )
+
+
+def test_the_answer_repeats_only_the_checks_that_fail(read):
+    blank = np.nan
+    sound = repeated("AB", ([1, 2], 30), ([2, 1], 10))
+    cycle = repeated("ABC", ([1, 2, blank], 90), ([blank, 1, 2], 50), ([2, blank, 1], 30))
+    narrow = pd.DataFrame({"data": list("xyz"), "A": [1, 1, 2], "B": [2, 2, 1]})
+    thin = repeated("ABC", ([1, 2, blank], 2), ([blank, 1, 2], 300), ([blank, 2, 1], 30))
+    (passed,) = verdicts(read(sound, "ranks", count="n"))
+    assert passed.startswith("No check fails")
+    assert "does not fit" in " ".join(verdicts(read(cycle, "ranks", count="n")))
+    assert "B draws level with A" in " ".join(verdicts(read(narrow, "ranks")))
+    assert "leader depends on the prior" in verdicts(read(thin, "ranks", count="n"))[0]

@@ -88,17 +88,33 @@ def pairwise(fit: Posterior) -> Figure:
     return fig
 
 
+def win_rates(table: pd.DataFrame, most: int = 15) -> Figure:
+    """Observed win rates against their predictive intervals, for the first pairs of the table."""
+    shown = table.head(most)
+    names = [f"{label(item, 18)} over {label(other, 18)}" for item, other in shown.index]
+    rows = np.arange(len(shown))
+    fig, ax = _rows_figure(names, most, pitch=0.26, name_width=42)
+    ax.hlines(rows, shown["low"], shown["high"], PALETTE[5], lw=6, label="Predicted (90%)")
+    ax.plot(shown["observed"], rows, "o", c="black", ms=4, label="Observed")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    _finish_scale(ax, "Share of comparisons won (a tie is half)", log=False)
+    fig.legend(loc="outside upper right", ncols=2)
+    return fig
+
+
 def _font_size(rows: int) -> int:
     return 10 if rows <= 20 else 8
 
 
 def _rows_figure(
-    names: Sequence[object], most: int, pitch: float, width: float = 7
+    names: Sequence[object], most: int, pitch: float, width: float = 7, name_width: int = 30
 ) -> tuple[Figure, Axes]:
     """Axes with a named row for each of the first `most` items."""
     rows = min(len(names), most)
     fig, ax = figure(width, max(2.4, 0.9 + max(min(pitch * rows, 6), 0.14 * rows)))
-    ax.set_yticks(range(rows), [label(name) for name in names[:rows]], fontsize=_font_size(rows))
+    ax.set_yticks(
+        range(rows), [label(name, name_width) for name in names[:rows]], fontsize=_font_size(rows)
+    )
     ax.set_ylim(rows - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
     ax.tick_params(axis="x", top=rows > MAX_MATRIX, labeltop=rows > MAX_MATRIX, which="both")

@@ -10,6 +10,7 @@ from serank.report.text import chance, counted, listed, plain
 
 SURE = 0.95  # the probability at which one item is said to be better than another
 LIKELY = 0.8
+_LEVEL = 0.53  # below this, which of two items is ahead may be down to the random draws
 _MOST_LISTED = 5
 _DIRECTIONS = {
     "higher": "higher is better",
@@ -33,7 +34,7 @@ def _findings(fit: Posterior) -> list[str]:
         return ["**This data cannot decide:** no row puts one item ahead of another."]
     parts = [part for _, part in fit.summary().groupby("component")]
     if len(parts) == 1:
-        return [_leader(parts[0]), *_rivals(fit, parts[0])]
+        return [_leader(fit, parts[0]), *_rivals(fit, parts[0])]
     groups = [part for part in parts if len(part) > 1]
     alone = [part.index[0] for part in parts if len(part) == 1]
     points = [
@@ -52,13 +53,19 @@ def _findings(fit: Posterior) -> list[str]:
     ]
 
 
-def _leader(summary: pd.DataFrame) -> str:
+def _leader(fit: Posterior, summary: pd.DataFrame) -> str:
     leader, p_best = plain(summary.index[0]), summary["p_best"].iloc[0]
     probability = f"the probability that it is the best is {chance(p_best)}"
     if p_best >= SURE:
         return f"**{leader} is the clear leader:** {probability}."
     if p_best >= LIKELY:
         return f"**{leader} is probably the best, but that is not settled:** {probability}."
+    level = [summary.index[0], *summary.index[fit.p_higher_worth().iloc[0] < _LEVEL]]
+    if len(level) > 1:
+        return (
+            f"**This data cannot decide which is best.** {listed(sorted(level))} are level, and no "
+            f"item's probability of being the best is above {chance(summary['p_best'].max())}."
+        )
     others = summary["p_best"].iloc[1:].nlargest(2)
     rivals = " and ".join(f"{chance(p)} for {plain(item)}" for item, p in others.items())
     return (
@@ -129,7 +136,7 @@ def across_components(fit: Posterior) -> str:
     """A warning for a caption, where it is needed."""
     if fit.rankings.components.max() == 1:
         return ""
-    return " Compare worths only within a connected group: between groups they are just the prior."
+    return " Compare items only within a connected group: between groups the data says nothing."
 
 
 def what_was_read(data: Comparisons, name: str) -> str:

@@ -15,7 +15,7 @@ _PROCEDURES = {"bergmann_hommel": "Bergmann-Hommel's", "shaffer": "Shaffer's"}
 def run_friedman(data: Comparisons) -> tuple[FriedmanTest | None, str]:
     """The test, or None where it does not apply, and its outcome or the reason in a sentence."""
     ranks, counts, left_out = data.independent_ranks()
-    unit = "row" if data.groups is None else "group"
+    unit = "group" if counts is None else "ranking" if (counts > 1).any() else "row"
     try:
         test = friedman(ranks, higher_is_better=False, counts=counts)
     except InputError:
