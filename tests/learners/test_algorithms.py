@@ -32,6 +32,20 @@ def test_printing_rounds_the_exact_value_half_away_from_zero(value):
     assert Decimal(text) == Decimal(value).quantize(Decimal("0.001"), ROUND_HALF_UP)
 
 
+def test_a_large_number_is_printed_with_no_more_digits_than_it_holds():
+    texts = ["1834818248691.4297", "-52710197113568.54", "100000000000000000"]
+    assert weka.printed(np.array(texts, dtype=float), 6) == texts
+
+
+@given(st.lists(st.integers(0, 9), min_size=1, max_size=200))
+def test_the_sort_sorts(values):
+    column, rows = np.array(values, dtype=float), np.arange(len(values), dtype=np.uint32)
+    space = weka.SortSpace.of_size(len(values))
+    weka.sort_rows(rows, column, space)
+    assert sorted(rows) == list(range(len(values)))
+    assert column[rows].tolist() == space.keys.tolist() == sorted(values)
+
+
 def test_rows_are_hashed_as_java_hashes_their_text():
     text = b"0,100,0.5,-0.123457"
     expected = sum(code * 31**power for power, code in enumerate(reversed(text)))

@@ -10,7 +10,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from serank.learners import CFS, LEARNERS
 
-every_learner = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
+every_learner = pytest.mark.parametrize("learner", LEARNERS.values(), ids=list(LEARNERS))
 
 
 def sample(rows=40, columns=3, seed=0):

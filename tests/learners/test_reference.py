@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import cross_val_predict
 
-from serank.learners import CFS, LEARNERS, weka
+from serank.learners import CFS, weka
+from serank.published.kumar import AS_IN_WEKA
 
 KUMAR = ["cocomo81", "cocomonasa1", "cocomonasa2"]
 
@@ -23,15 +24,11 @@ def read(shared):
     return read
 
 
-def like_weka(name):
-    return LEARNERS[name](widen_ranges=True) if name == "KNN" else LEARNERS[name]()
-
-
 def selection(table):
     return list(CFS().fit(table.iloc[:, :-1], table.iloc[:, -1]).get_feature_names_out())
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", AS_IN_WEKA)
 @pytest.mark.parametrize("dataset", KUMAR)
 @pytest.mark.parametrize(
     ("inputs", "outputs"),
@@ -40,18 +37,18 @@ def selection(table):
 def test_cross_validated_predictions(read, name, dataset, inputs, outputs):
     table = read(dataset, inputs).to_numpy()
     X, y = table[:, :-1], table[:, -1]
-    predicted = cross_val_predict(like_weka(name), X, y, cv=weka.folds(len(y)))
+    predicted = cross_val_predict(AS_IN_WEKA[name](), X, y, cv=weka.folds(len(y)))
     assert np.abs(predicted - read(dataset, outputs)[name]).max() < 1e-6 * y.std()
 
 
 @pytest.mark.parametrize(
     ("dataset", "name"),
-    [("china", name) for name in LEARNERS]
-    + [("albrecht", name) for name in LEARNERS if name != "PR"],  # too few rows for Weka's PR
+    [("china", name) for name in AS_IN_WEKA]
+    + [("albrecht", name) for name in AS_IN_WEKA if name != "PR"],  # too few rows for Weka's PR
 )
 def test_predictions_on_a_fixed_split(read, dataset, name):
     train, test = read(dataset, "train.csv"), read(dataset, "test.csv")
-    model = like_weka(name).fit(train.drop(columns="Effort"), train.Effort)
+    model = AS_IN_WEKA[name]().fit(train.drop(columns="Effort"), train.Effort)
     error = model.predict(test.drop(columns="Effort")) - read(dataset, "predictions.csv")[name]
     assert np.abs(error).max() < 1e-6 * train.Effort.std()
 

@@ -22,7 +22,13 @@ def compiled(function: Callable, **options: Any) -> Callable:
     cache by name, so a checksum of this whole folder goes into the name.
     """
     function.__qualname__ += f"_{_SOURCES:08x}"
-    options |= {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options |= {
+        "cache": True,
+        "nogil": True,
+        "error_model": "numpy",
+        "no_cfunc_wrapper": True,
+        "forceinline": True,
+    }
     return numba.njit(function, **options)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from serank.learners.base import Learner, compiled
-from serank.learners.weka import sort_rows
+from serank.learners.weka import SortSpace, sort_rows
 
 
 class IsotonicRegression(Learner):
@@ -13,14 +13,14 @@ class IsotonicRegression(Learner):
     """
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        rows, keys, least = np.arange(len(y)), np.empty(len(y)), np.inf
+        rows, space, least = np.arange(len(y), dtype=np.uint32), SortSpace.of_size(len(y)), np.inf
         for feature, column in enumerate(X.T.copy()):
             for direction in (1.0, -1.0):
-                sort_rows(rows, column, keys)
-                error, starts, levels = _pool_adjacent_violators(keys, y[rows], direction)
+                sort_rows(rows, column, space)
+                error, starts, levels = _pool_adjacent_violators(space.keys, y[rows], direction)
                 if error < least:
                     least, self.feature_, self.levels_ = error, feature, levels
-                    below, above = keys[starts[1:] - 1], keys[starts[1:]]
+                    below, above = space.keys[starts[1:] - 1], space.keys[starts[1:]]
         middle = (below + above) / 2
         self.cuts_ = np.where(middle > below, middle, above)  # rounding may leave no room between
 

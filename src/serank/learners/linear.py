@@ -13,7 +13,8 @@ class LinearRegression(Learner):
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         model = np.zeros(X.shape[1] + 1)
-        fit_linear(X.T.copy(), y, np.arange(len(y)), np.ones(X.shape[1], dtype=bool), model)
+        rows = np.arange(len(y), dtype=np.uint32)
+        fit_linear(X.T.copy(), y, rows, np.ones(X.shape[1], dtype=bool), model)
         self.coef_, self.intercept_ = model[:-1], model[-1]
 
     def _predict(self, X: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from serank.learners import weka
 from serank.learners.base import Learner, compiled
 from serank.learners.linear import fit_linear
 from serank.learners.trees import LEAF, Nodes, find_leaves, split_rows
-from serank.learners.weka import sort_rows
+from serank.learners.weka import SortSpace, sort_rows
 
 SMALLEST_SPLIT = 4  # rows
 PURE = 0.05  # a node whose sd is below this share of the root's is not split
@@ -27,7 +27,7 @@ class M5P(Learner):
 
     def _predict(self, X: np.ndarray) -> np.ndarray:
         X = X.compress(self.varying_, axis=1)
-        return _apply(self.models_[find_leaves(self.nodes_, 0, X)], X)
+        return _apply(self.models_[find_leaves(self.nodes_, 1, X)[0]], X)
 
 
 class M5Rules(Learner):
@@ -82,14 +82,14 @@ def _build(X: np.ndarray, y: np.ndarray) -> _Tree:
     n, p = X.shape  # a leaf has at least two rows, so there are at most n nodes
     parent, start, size = np.zeros((3, n), np.int64)
     tree = _Tree(Nodes.empty(n), parent, start, size, np.zeros((n, p + 1)))
-    columns, rows, sd = X.T.copy(), np.arange(n), y.std()
-    count = _grow(tree, columns, y, rows, sd)
+    columns, rows, sd = X.T.copy(), np.arange(n, dtype=np.uint32), y.std()
+    count = _grow(tree, columns, y, rows, sd, SortSpace.of_size(n))
     _prune(tree, columns, y, rows, sd, np.zeros((count, p), dtype=bool))
     return tree
 
 
 def _largest_leaf(tree: _Tree, X: np.ndarray) -> int:
-    leaves = np.unique(find_leaves(tree.nodes, 0, X))
+    leaves = np.unique(find_leaves(tree.nodes, 1, X))
     return max(leaves, key=lambda leaf: (tree.size[leaf], -tree.start[leaf]))
 
 
@@ -109,22 +109,24 @@ def _rule(tree: _Tree, leaf: int) -> _Rule:
 
 
 @compiled
-def _grow(tree: _Tree, columns: np.ndarray, y: np.ndarray, rows: np.ndarray, sd: float) -> int:
+def _grow(
+    tree: _Tree, columns: np.ndarray, y: np.ndarray, rows: np.ndarray, sd: float, space: SortSpace
+) -> int:
     """Split until nodes are small or pure, and return the number of nodes."""
     nodes, parent, start, size, _ = tree
-    keys, node, count, size[0] = np.empty(len(y)), 0, 1, len(y)
+    node, count, size[0] = 0, 1, len(y)
     while node < count:
         own = rows[start[node] : start[node] + size[node]]
         total, squares = _sums(y, own)
         if len(own) >= SMALLEST_SPLIT and np.sqrt(_variance(len(own), total, squares)) >= PURE * sd:
             best = -np.inf
             for feature in range(len(columns)):
-                sort_rows(own, columns[feature], keys)
-                gain, threshold = _best_cut(keys, y, own)
+                sort_rows(own, columns[feature], space)
+                gain, threshold = _best_cut(space.keys, y, own)
                 if gain - best > DISTINCT:
                     best, nodes.feature[node], nodes.threshold[node] = gain, feature, threshold
         if nodes.feature[node] != LEAF:
-            lefts = split_rows(own, columns[nodes.feature[node]], nodes.threshold[node])
+            lefts = split_rows(own, columns[nodes.feature[node]], nodes.threshold[node], space)
             nodes.left[node] = count
             parent[count] = parent[count + 1] = node
             start[count], start[count + 1] = start[node], start[node] + lefts

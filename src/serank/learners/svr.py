@@ -9,16 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from serank.learners.base import Learner, compiled, unit_scale
-from serank.learners.linear import dot
 
 EPSILON = 1e-3  # errors up to this cost nothing
 GAP = 2e-3  # the bounds on the intercept may cross by this much
 SNAP = 1e-10  # a coefficient this near to 0 or 1 is set to it
 MOVED = 1e-12
 CACHE_BYTES = 2**28  # kernel values that do not fit are computed when needed
-
-AFTER, BEFORE = 0, 1
-END = -1  # a list is a ring of links, in which a spare last row marks both ends
 
 
 class SupportVectorRegression(Learner):
@@ -28,11 +24,10 @@ class SupportVectorRegression(Learner):
         self.low_, self.high_ = X.min(axis=0), X.max(axis=0)
         X, target = unit_scale(X, self.low_, self.high_), unit_scale(y, y.min(), y.max())
         n = len(y)
-        kernel = np.zeros((min(n, CACHE_BYTES // (8 * n)), n))
-        _fill_kernel(kernel, X.T.copy())
-        coefficients, (free, support) = np.zeros(n), np.full((2, n + 1, 2), END)
-        bounds = _optimise(_State(X, kernel, target, coefficients, target.copy(), free, support))
-        self.weights_ = coefficients @ X * np.ptp(y)
+        kernel = np.empty((min(n, CACHE_BYTES // (8 * n)) + 2, n))
+        b, (free, support) = np.zeros(n), np.zeros((2, n + 1), np.uint32)
+        bounds = _optimise(_State(X.T.copy(), kernel, target, b, target.copy(), free, support))
+        self.weights_ = b @ X * np.ptp(y)
         self.offset_ = (bounds.lower + bounds.upper) / 2 * np.ptp(y) + y.min()
 
     def _predict(self, X: np.ndarray) -> np.ndarray:
@@ -40,13 +35,15 @@ class SupportVectorRegression(Learner):
 
 
 class _State(NamedTuple):
-    X: np.ndarray
-    kernel: np.ndarray  # its first rows, as many as fit
+    """The two lists hold their length first, then rows from oldest to newest."""
+
+    columns: np.ndarray
+    kernel: np.ndarray  # as many of its rows as fit, and two spare ones for the others
     target: np.ndarray
     b: np.ndarray  # each row's coefficient, in [-1, 1]
-    residuals: np.ndarray  # kept up to date for the free rows only
-    free: np.ndarray  # the list of rows with 0 < |b| < 1, newest first
-    support: np.ndarray  # the list of rows with b != 0, newest first
+    residuals: np.ndarray  # right for the free rows, and for those that set a bound
+    free: np.ndarray  # the list of rows with 0 < |b| < 1
+    support: np.ndarray  # the list of rows with b != 0
 
 
 class _Bounds(NamedTuple):
@@ -61,18 +58,23 @@ class _Bounds(NamedTuple):
 @compiled
 def _optimise(state: _State) -> _Bounds:
     """Alternate between a pass over all rows and passes over the free ones, until none changes."""
+    for row in range(len(state.kernel) - 2):
+        _fill_row(state.kernel[row], state.columns, row)
+    n, everyone = len(state.b), True
     bounds = _Bounds(state.target[0] - EPSILON, 0, state.target[0] + EPSILON, 0)
-    everyone = True
     while True:
-        changed, j = False, 0 if everyone else state.free[END, AFTER]
-        while 0 <= j < len(state.b):
+        changed, free, has_left = False, state.free.copy(), np.zeros(n, np.bool_)
+        for turn in range(n if everyone else free[0]):
+            j = turn if everyone else free[free[0] - turn]
+            if has_left[j] and not everyone:
+                continue
             i, bounds = _choose_partner(state, j, bounds)
             if i != j and _update(state, i, j):
                 changed, bounds = True, _rebuild_bounds(state, i, j)
+                has_left[i] |= not _is_free(state.b[i])
             if not everyone and bounds.lower - bounds.upper < GAP:
                 changed = False
                 break
-            j = j + 1 if everyone else state.free[j, AFTER]
         if everyone and not changed:
             return bounds
         everyone = not changed
@@ -83,10 +85,9 @@ def _choose_partner(state: _State, j: int, bounds: _Bounds) -> tuple[int, _Bound
     """The row whose bound conflicts most with row j's, or j itself if none does."""
     b = state.b[j]
     if not _is_free(b):
-        fitted, k = 0.0, state.support[END, AFTER]
-        while k != END:
-            fitted += state.b[k] * _kernel(state.kernel, state.X, j, k)
-            k = state.support[k, AFTER]
+        fitted, row = 0.0, _kernel_row(state.kernel, state.columns, j, -1)
+        for place in range(state.support[0], 0, -1):
+            fitted += state.b[state.support[place]] * row[state.support[place]]
         state.residuals[j] = state.target[j] - fitted
     lower, upper = _row_bounds(b, state.residuals[j])
     if upper < bounds.upper:
@@ -107,21 +108,18 @@ def _choose_partner(state: _State, j: int, bounds: _Bounds) -> tuple[int, _Bound
 @compiled
 def _update(state: _State, i: int, j: int) -> bool:
     """Optimise the coefficients of rows i and j, and say whether they moved."""
-    X, kernel, _, b, residuals, free, support = state
-    eta = -2 * _kernel(kernel, X, i, j) + _kernel(kernel, X, i, i) + _kernel(kernel, X, j, j)
+    columns, kernel, _, b, residuals, free, support = state
+    row_i, row_j = _kernel_row(kernel, columns, i, -2), _kernel_row(kernel, columns, j, -1)
+    eta = -2 * row_i[j] + row_i[i] + row_j[j]
     if eta <= 0:
         return False
     new_i, new_j = _optimise_pair(b[i], b[j], residuals[i] - residuals[j], eta)
     step_i, step_j = new_i - b[i], new_j - b[j]
     if abs(step_i) <= MOVED and abs(step_j) <= MOVED:
         return False
-    k = free[END, AFTER]
-    while k != END:
-        residuals[k] -= step_i * _kernel(kernel, X, i, k) + step_j * _kernel(kernel, X, j, k)
-        k = free[k, AFTER]
+    for k in range(len(b)):  # faster than picking out the free rows
+        residuals[k] -= step_i * row_i[k] + step_j * row_j[k]
     for k, new in ((i, new_i), (j, new_j)):
-        if not _is_free(b[k]):
-            residuals[k] -= step_i * _kernel(kernel, X, i, k) + step_j * _kernel(kernel, X, j, k)
         _relist(free, k, _is_free(b[k]), _is_free(new))
         _relist(support, k, b[k] != 0, new != 0)
         b[k] = new
@@ -156,17 +154,21 @@ def _optimise_pair(b_i: float, b_j: float, difference: float, eta: float) -> tup
 
 @compiled
 def _rebuild_bounds(state: _State, i: int, j: int) -> _Bounds:
-    bounds, k = _Bounds(-np.inf, i, np.inf, i), state.free[END, AFTER]
-    while k != END:
-        bounds = _tighten(bounds, k, state.b[k], state.residuals[k])
-        k = state.free[k, AFTER]
-    bounds = _tighten(bounds, i, state.b[i], state.residuals[i])
-    return _tighten(bounds, j, state.b[j], state.residuals[j])
+    """Bounds from the free rows, newest first, and from the two just updated."""
+    bounds = _Bounds(-np.inf, i, np.inf, i)
+    for place in range(state.free[0], 0, -1):
+        k = state.free[place]
+        both = state.residuals[k] - np.copysign(EPSILON, state.b[k])
+        if not bounds.upper <= both <= bounds.lower:
+            bounds = _tighten(bounds, np.int64(k), both, both)
+    for k in (i, j):
+        lower, upper = _row_bounds(state.b[k], state.residuals[k])
+        bounds = _tighten(bounds, k, lower, upper)
+    return bounds
 
 
 @compiled
-def _tighten(bounds: _Bounds, row: int, b: float, residual: float) -> _Bounds:
-    lower, upper = _row_bounds(b, residual)
+def _tighten(bounds: _Bounds, row: int, lower: float, upper: float) -> _Bounds:
     if lower > bounds.lower:
         bounds = _Bounds(lower, row, bounds.upper, bounds.upper_row)
     if upper < bounds.upper:
@@ -193,26 +195,32 @@ def _snap(size: float) -> float:
 
 
 @compiled
-def _relist(links: np.ndarray, row: int, was_in: bool, is_in: bool) -> None:
-    """Add a row at the front, or take it out. It keeps its own links, so a pass can go on."""
+def _relist(rows: np.ndarray, row: int, was_in: bool, is_in: bool) -> None:
     if is_in and not was_in:
-        first = links[END, AFTER]
-        links[row, AFTER], links[row, BEFORE] = first, END
-        links[END, AFTER] = links[first, BEFORE] = row
+        rows[0] += 1
+        rows[rows[0]] = row
     elif was_in and not is_in:
-        links[links[row, BEFORE], AFTER] = links[row, AFTER]
-        links[links[row, AFTER], BEFORE] = links[row, BEFORE]
+        place = 1
+        while rows[place] != row:
+            place += 1
+        for later in range(place, rows[0]):
+            rows[later] = rows[later + 1]
+        rows[0] -= 1
 
 
 @compiled
-def _kernel(kernel: np.ndarray, X: np.ndarray, i: int, k: int) -> float:
-    return kernel[i, k] if i < len(kernel) else dot(X[i], X[k])
+def _kernel_row(kernel: np.ndarray, columns: np.ndarray, row: int, spare: int) -> np.ndarray:
+    if row >= len(kernel) - 2:
+        _fill_row(kernel[spare], columns, row)
+        row = spare
+    return kernel[row]
 
 
 @compiled
-def _fill_kernel(kernel: np.ndarray, columns: np.ndarray) -> None:
-    for i in range(len(kernel)):
-        for column in range(len(columns)):
-            value = columns[column, i]
-            for k in range(kernel.shape[1]):
-                kernel[i, k] += value * columns[column, k]
+def _fill_row(out: np.ndarray, columns: np.ndarray, row: int) -> None:
+    for k in range(len(out)):
+        out[k] = 0
+    for column in range(len(columns)):
+        value = columns[column, row]
+        for k in range(len(out)):
+            out[k] += value * columns[column, k]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from serank.learners.base import compiled
+from serank.learners.weka import SortSpace
 
 LEAF = -1
 
@@ -22,21 +23,22 @@ class Nodes(NamedTuple):
 
 
 @compiled
-def find_leaves(nodes: Nodes, root: int, X: np.ndarray) -> np.ndarray:
-    """The leaf that each row of `X` reaches."""
-    leaves = np.empty(len(X), np.int64)
-    for case in range(len(X)):
-        node = root
-        while nodes.feature[node] != LEAF:
-            node = nodes.left[node] + (X[case, nodes.feature[node]] > nodes.threshold[node])
-        leaves[case] = node
+def find_leaves(nodes: Nodes, trees: int, X: np.ndarray) -> np.ndarray:
+    """The leaf that each row of `X` reaches in each tree. The first nodes are the trees' roots."""
+    leaves = np.empty((trees, len(X)), np.int64)
+    for root in range(trees):
+        for case in range(len(X)):
+            node = root
+            while nodes.feature[node] != LEAF:
+                node = nodes.left[node] + (X[case, nodes.feature[node]] > nodes.threshold[node])
+            leaves[root, case] = node
     return leaves
 
 
 @compiled
-def split_rows(rows: np.ndarray, column: np.ndarray, threshold: float) -> int:
+def split_rows(rows: np.ndarray, column: np.ndarray, threshold: float, space: SortSpace) -> int:
     """Move the rows that go left to the front, keeping their order. Return how many they are."""
-    right, lefts, rights = np.empty(len(rows), np.int64), 0, 0
+    right, lefts, rights = space.stops[0], 0, 0
     for i in range(len(rows)):
         rows[lefts] = right[rights] = rows[i]
         goes_left = column[right[rights]] <= threshold

@@ -11,6 +11,7 @@ a matrix product or fast-math in place of such a loop changes the predictions.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -74,56 +75,67 @@ def folds(rows: int, splits: int = 10, seed: int = 1) -> Iterator[tuple[np.ndarr
         yield shuffle(np.concatenate(blocks[:fold] + blocks[fold + 1 :]), state), test
 
 
-@compiled
-def sort_rows(rows: np.ndarray, column: np.ndarray, keys: np.ndarray) -> None:
-    """Sort `rows` in place by their values in `column`, and leave those values in `keys`.
+class SortSpace(NamedTuple):
+    """Working memory for `sort_rows`, which a tree calls too often to allocate it each time."""
 
-    This is quicksort with a median-of-three pivot.
-    """
+    keys: np.ndarray
+    stops: np.ndarray
+    waiting: np.ndarray  # the smaller part is sorted first, so 64 places are enough
+
+    @classmethod
+    def of_size(cls, rows: int) -> "SortSpace":
+        return cls(np.empty(rows), np.empty((2, rows), np.uint32), np.empty((64, 2), np.uint32))
+
+
+@compiled
+def sort_rows(rows: np.ndarray, column: np.ndarray, space: SortSpace) -> None:
+    """Quicksort `rows` in place by their values in `column`, which are left in `space.keys`."""
+    keys, stops, waiting = space
     for i in range(len(rows)):
         keys[i] = column[rows[i]]
-    waiting = np.empty((64, 2), np.int64)  # the smaller part goes first, so this never fills
-    depth, low, high = 0, 0, len(rows) - 1
-    while True:
-        if high - low > 2:
-            pivot = _partition(rows, keys, low, high)
-            if pivot - low < high - pivot:
-                waiting[depth, 0], waiting[depth, 1], high = pivot + 1, high, pivot - 1
-            else:
-                waiting[depth, 0], waiting[depth, 1], low = low, pivot - 1, pivot + 1
-            depth += 1
-            continue
-        if high > low:
-            _order_three(rows, keys, low, high)
-        if depth == 0:
-            return
+    depth, waiting[0, 0], waiting[0, 1] = 1, 0, len(rows) - 1
+    while depth:
         depth -= 1
         low, high = waiting[depth, 0], waiting[depth, 1]
+        middle = (low + high) >> 1
+        _order(rows, keys, low, middle)
+        _order(rows, keys, low, high)
+        _order(rows, keys, middle, high)
+        if high - low > 2:
+            _exchange(rows, keys, middle, high - 1)
+            pivot = _partition(rows, keys, stops, low + 1, high - 1)
+            left, right = (low, pivot - 1), (pivot + 1, high)
+            for start, end in (left, right) if pivot > middle else (right, left):
+                waiting[depth, 0], waiting[depth, 1] = start, end
+                depth += end > start
 
 
 @compiled
-def _partition(rows: np.ndarray, keys: np.ndarray, low: int, high: int) -> int:
-    _order_three(rows, keys, low, high)
-    _exchange(rows, keys, (low + high) // 2, high - 1)
-    pivot, i, j = keys[high - 1], low, high - 1
-    while True:
-        i, j = i + 1, j - 1
-        while keys[i] < pivot:
-            i += 1
-        while keys[j] > pivot:
-            j -= 1
-        if i >= j:
-            _exchange(rows, keys, i, high - 1)
-            return i
-        _exchange(rows, keys, i, j)
+def _partition(rows: np.ndarray, keys: np.ndarray, stops: np.ndarray, low: int, last: int) -> int:
+    """Hoare's partition about the key at `last`. Return where that key ends up.
+
+    Two cursors approach each other, and exchange the keys they stop at. Listing those stops
+    beforehand gives the same exchanges with no branch on a key (Edelkamp and Weiss 2016).
+    """
+    pivot, rising, falling = keys[last], 0, 0
+    for step in range(last - low + 1):
+        i, j = low + step, last - 1 - step
+        stops[0, rising], stops[1, falling] = i, j
+        rising, falling = rising + (keys[i] >= pivot), falling + (keys[j] <= pivot)
+    pair, place = 0, last
+    while stops[0, pair] < stops[1, pair]:
+        _exchange(rows, keys, stops[0, pair], stops[1, pair])
+        pair, place = pair + 1, stops[1, pair]
+    place = min(place, stops[0, pair])
+    _exchange(rows, keys, place, last)
+    return place
 
 
 @compiled
-def _order_three(rows: np.ndarray, keys: np.ndarray, low: int, high: int) -> None:
-    middle = (low + high) // 2
-    for i, j in ((low, middle), (low, high), (middle, high)):
-        if keys[i] > keys[j]:
-            _exchange(rows, keys, i, j)
+def _order(rows: np.ndarray, keys: np.ndarray, i: int, j: int) -> None:
+    first, second, wrong = rows[i], rows[j], keys[i] > keys[j]
+    rows[i], rows[j] = second if wrong else first, first if wrong else second
+    keys[i], keys[j] = min(keys[i], keys[j]), max(keys[i], keys[j])
 
 
 @compiled
@@ -136,16 +148,19 @@ def printed(values: np.ndarray, decimals: int) -> list[str]:
     """Numbers as Weka writes them: rounded half away from zero, with no trailing zeros."""
     # Python rounds an exact half to even, so move those a hair outwards first.
     halves = values * 2.0 ** (decimals + 1) % 2 == 1
-    values = np.where(halves, np.nextafter(values, 2 * values), values)
+    nudged = np.where(halves, np.nextafter(values, 2 * values), values)
     layout = f".{decimals}f"
-    return [format(value, layout).rstrip("0").rstrip(".") for value in values.tolist()]
+    texts = [format(value, layout).rstrip("0").rstrip(".") for value in nudged.tolist()]
+    for i in np.flatnonzero(np.spacing(np.abs(values)) > 10.0**-decimals):
+        texts[i] = np.format_float_positional(values[i], trim="-")  # no more digits than it holds
+    return texts
 
 
 def row_hashes(table: np.ndarray) -> np.ndarray:
     """Java's string hash of each row, written with six decimals and commas."""
-    cells, width = printed(table.ravel(), 6), table.shape[1]
-    lines = (",".join(cells[start : start + width]) for start in range(0, len(cells), width))
-    return np.array([_string_hash(line.encode()) for line in lines])
+    patterns, places = np.unique(table.view(np.int64), return_inverse=True)  # -0 is not 0
+    cells = np.array(printed(patterns.view(np.float64), 6), dtype=object)[places]
+    return np.array([_string_hash(",".join(row).encode()) for row in cells.tolist()])
 
 
 @compiled

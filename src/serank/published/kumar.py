@@ -1,0 +1,100 @@
+"""The procedure that gives Kumar's Tables 2 to 7, inferred by matching the printed numbers.
+
+It is kept to explain those tables, not to be copied: its preparation sees the test rows, and its
+relative errors are taken on a shifted scale. In every table here the last column is effort.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from serank.decision.table import decide
+from serank.effort import cocomo, measures
+from serank.learners import CFS, LEARNERS, weka
+from serank.learners.base import unit_scale
+
+# Named here, so that a learner or measure added to the package leaves the replication as it is.
+TECHNIQUES = ["MLR", "IR", "PR", "SVR", "KNN", "KSTAR", "DT", "M5Rules", "M5P", "RF"]
+CRITERIA = {n: measures.MEASURES[n] for n in ["RMSE", "MMRE", "MDARE", "MBRE", "r", "PRED25"]}
+AS_IN_WEKA = {name: LEARNERS[name] for name in TECHNIQUES} | {
+    "KNN": partial(LEARNERS["KNN"], widen_ranges=True)
+}
+
+
+def numeric(projects: pd.DataFrame) -> pd.DataFrame:
+    """The fifteen multipliers as numbers, then size and effort, from a COCOMO file."""
+    columns = [*filter(cocomo.driver, projects.columns), *projects.columns[-2:]]
+    return cocomo.with_multipliers(projects[columns]).astype(float)
+
+
+def cap(table: Any, rows: Any = slice(None)) -> Any:
+    """Pull each column in to 1.5 interquartile ranges beyond the quartiles of the given rows."""
+    first, third = np.quantile(np.asarray(table)[rows], [0.25, 0.75], axis=0)
+    reach = 1.5 * (third - first)
+    return np.minimum(np.maximum(table, first - reach), third + reach)
+
+
+def scale(table: Any, rows: Any = slice(None)) -> Any:
+    """Stretch each column so that the given rows span 0 to 1."""
+    known = np.asarray(table)[rows]
+    return unit_scale(table, known.min(axis=0), known.max(axis=0))
+
+
+def round_and_drop(scaled: pd.DataFrame, decimals: int = 9) -> pd.DataFrame:
+    """Round the predictors to `decimals` and effort to three, and drop an effort of 0."""
+    effort = scaled.columns[-1]
+    rounded = scaled.round(dict.fromkeys(scaled, decimals) | {effort: 3})
+    return rounded[rounded[effort] > 0]
+
+
+def select(table: pd.DataFrame) -> pd.DataFrame:
+    """The predictors that CFS keeps when it sees every row, and effort."""
+    kept = CFS().fit(table.iloc[:, :-1], table.iloc[:, -1]).get_support()
+    return table.loc[:, [*kept, True]]
+
+
+def prepare(table: pd.DataFrame, decimals: int = 9) -> pd.DataFrame:
+    """All the steps from numbers to the learners' input."""
+    return select(round_and_drop(scale(cap(table)), decimals))
+
+
+def cross_validate(prepared: pd.DataFrame, seed: int = 1) -> pd.DataFrame:
+    """Each technique's ten-fold prediction for each project, to the three decimals Weka prints."""
+    X, y = prepared.to_numpy()[:, :-1], prepared.to_numpy()[:, -1]
+    predictions = np.empty((len(y), len(TECHNIQUES)))
+    for train, test in weka.folds(len(y), seed=seed):
+        for column, learner in enumerate(AS_IN_WEKA.values()):
+            predictions[test, column] = learner().fit(X[train], y[train]).predict(X[test])
+    printed = np.array(weka.printed(predictions.ravel(), 3), dtype=float)
+    return pd.DataFrame(printed.reshape(predictions.shape), prepared.index, TECHNIQUES)
+
+
+def measure(actual: pd.Series, predictions: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+    """One of Tables 2 to 4. MBRE is infinite for a technique that predicts exactly 0."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scores = measures.score(actual, predictions.T, CRITERIA)
+    return pd.DataFrame(scores, pd.Index(TECHNIQUES, name="technique"), list(CRITERIA)).round(4)
+
+
+def rank(scores: pd.DataFrame) -> pd.DataFrame:
+    """One of Tables 5 to 7."""
+    benefit = [name for name, criterion in CRITERIA.items() if criterion.benefit]
+    return decide(scores, cost=scores.columns.drop(benefit), benefit=benefit).round(4)
+
+
+DISPUTED, UNDEFINED = "methods disagree", "cannot be ranked"
+
+
+def winner(scores: pd.DataFrame) -> str:
+    """The technique that all three methods put first, or the reason why there is none."""
+    if not ((scores >= 0) & np.isfinite(scores)).all(axis=None):
+        return UNDEFINED
+    first = scores.index[(rank(scores).filter(like="_rank") == 1).all(axis=1)]
+    return " = ".join(first) or DISPUTED
+
+
+def rerun(prepared: pd.DataFrame, seed: int = 1) -> pd.DataFrame:
+    """The measures of every technique, with the folds of the given seed."""
+    return measure(prepared.iloc[:, -1], cross_validate(prepared, seed))
