@@ -50,3 +50,42 @@ chapters:
     file: public:cocomonasa2.arff
     measures_table: 4
     decision_table: 7
+  15_kumar_stability:
+    notebook: kumar_stability
+    title: Do Kumar's winners hold?
+
+  20_plackett_luce:
+    notebook: plackett_luce
+    title: The Plackett-Luce model
+  21_somayagi_method:
+    notebook: somayagi_method
+    title: "Somayagi: the method"
+  22_somayagi_browsers:
+    notebook: somayagi_replication
+    title: "Somayagi: browsers"
+    file: public:browsers.csv
+  23_somayagi_films:
+    notebook: somayagi_replication
+    title: "Somayagi: films"
+    file: public:netflix.soc
+  24_somayagi_classifiers:
+    notebook: somayagi_replication
+    title: "Somayagi: classifiers"
+    file: public:classifiers.csv
+  25_somayagi_tests:
+    notebook: friedman
+    title: "Somayagi: the classical tests"
+    file: public:classifiers.csv
+  26_somayagi_languages:
+    notebook: somayagi_replication
+    title: "Somayagi: languages"
+    file: public:language_ranks.csv
+  27_somayagi_popularity:
+    notebook: somayagi_popularity
+    title: "Somayagi: what popular means"
+    file: public:languages.csv
+  28_somayagi_databases:
+    notebook: somayagi_replication
+    title: "Somayagi: databases"
+    file: public:databases.csv
+    tie_breaks: 5

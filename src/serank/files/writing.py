@@ -43,7 +43,7 @@ def shown(cell: Any, digits: int) -> str:
         return str(cell)
     if 0 < abs(cell) < 10.0 ** -(digits - 1) and digits > 1 and cell != round(cell, digits):
         return f"{cell:.2g}"
-    return f"{cell:,.0f}" if abs(cell) >= 10_000 else f"{cell:.{digits}f}"
+    return f"{cell:,.0f}" if abs(cell) >= 10_000 else f"{cell:z.{digits}f}"
 
 
 def to_latex(table: pd.DataFrame, digits: int) -> str:

@@ -24,8 +24,13 @@ def moves(before: pd.Series, after: pd.Series, most: int = 4) -> str:
     return f"{(shift > 0).sum()} of the {len(shift)} items change place, most of all {steps}."
 
 
+def spread(worth: pd.Series) -> str:
+    """How many times the smallest worth the largest is, to two significant digits."""
+    return f"{float(f'{worth.max() / worth.min():.2g}'):,g}"
+
+
 def certainty(fit: Posterior) -> str:
-    """How far the data supports the fitted order, in a sentence or two."""
+    """How far the data supports the fitted order, in a sentence."""
     summary, better = fit.summary(), fit.p_higher_worth()
     leader, runner_up = summary.index[:2]
     lead = f"{plain(leader)} is best with probability {chance(summary['p_best'].iloc[0])}"
@@ -33,7 +38,4 @@ def certainty(fit: Posterior) -> str:
         return f"{lead}, and no two items can be told apart: the data supports no order."
     if better.loc[leader, runner_up] >= CLEAR:
         return f"{lead}."
-    return (
-        f"{lead}. It is better than {plain(runner_up)} with probability only "
-        f"{chance(better.loc[leader, runner_up])}."
-    )
+    return f"{lead}, but cannot be told apart from {plain(runner_up)}."

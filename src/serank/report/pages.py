@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from html import escape, unescape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -46,21 +47,21 @@ class Page:
     @cached_property
     def body(self) -> str:
         """The cells as HTML: title, answer, then the rest with the code folded."""
-        parts, set_up = [], []
-        for cell in self._cells:
-            source = "".join(cell["source"])
-            if cell["cell_type"] == "markdown":
+        parts, unshown = [], []
+        for cell, following in pairwise([*self._cells, {"cell_type": None}]):
+            source, outputs = "".join(cell["source"]), cell.get("outputs", [])
+            if cell["cell_type"] != "code":
                 parts.append(_MARKDOWN.render(source))
                 continue
-            set_up.append(source)
-            if {"parameters", "injected-parameters"} & set(cell["metadata"].get("tags", [])):
-                continue
-            code = highlight("\n\n".join(set_up), PythonLexer(), _CODE)
-            folded = f"<details><summary>Code</summary>{code}</details>"
-            outputs = [_output(output) for output in cell.get("outputs", [])]
-            is_answer = any(map(_is_answer, cell.get("outputs", [])))
-            parts += [*outputs, folded] if is_answer else [folded, *outputs]
-            set_up = []
+            unshown.append(source)
+            if outputs or following["cell_type"] != "code":
+                code = highlight("\n\n".join(unshown), PythonLexer(), _CODE)
+                folded, shown = (
+                    f"<details><summary>Code</summary>{code}</details>",
+                    map(_output, outputs),
+                )
+                parts += [*shown, folded] if any(map(_is_answer, outputs)) else [folded, *shown]
+                unshown = []
         html = "\n".join(parts).replace("<table", '<div class="wide"><table')
         html = html.replace("</table>", "</table></div>")
         return re.sub(r'href="([^":]+)\.ipynb', r'href="\1.html', html)
