@@ -155,6 +155,11 @@ def test_workbook(tmp_path):
     assert table.loc[4].to_dict() == {"name": "NA", "x": 1.234, "2020": 7, "day": "2024-02-01"}
     assert table["x"].tolist() == [1.234, 2]
     assert "sheet 'Data'" in table.attrs["notes"][0]
+    sheet.append([None, "c", "#DIV/0!", "#N/A"])
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="Row 6, column 'x' holds '#DIV/0!'"):
+        read_table(tmp_path / "book.xlsx")
+    assert read_table(tmp_path / "book.xlsx", text=["x"])["2020"].count() == 1
 
 
 def test_unreadable_files(read, tmp_path):

@@ -179,6 +179,11 @@ def test_labels_may_come_last_and_include_a_number(read):
     assert data.rankings.labels.tolist() == ["go", "2048", "chess"]
 
 
+@pytest.mark.parametrize("header", ["loser,winner", "Q7 choice 2,Q7 choice 1", "Second,First"])
+def test_named_places_go_by_their_names(read, header):
+    assert rows(read(f"{header}\nB,A\nA,b.\nB,A\n", "orderings")) == ["A B", "B A", "A B"]
+
+
 def test_numbered_items_in_orderings(read):
     assert rows(read("first,second\n07,2\n2,0\n", "orderings", missing="0")) == ["07 2", "2"]
 
@@ -211,6 +216,7 @@ def test_numbered_items_in_orderings(read):
         ("p,q\nA,B\nA,A\n", {"direction": "orderings"}, "Row 3 places 'A' twice"),
         ("A,B\nB,A\nA,B\nB,A\n", {"direction": "orderings"}, "Add a row of names"),
         ("count,p,q\n2,A,B\n", {"direction": "orderings"}, "--count count"),
+        ("first,second,remark\nA,B,ok\n", {"direction": "orderings"}, "--ignore remark"),
         ("who,p,q\nann,A,B\nbo,B,A\n", {"direction": "orderings"}, "--id who"),
         (pd.DataFrame(np.eye(2, 1001)).add_prefix("m"), {}, "1,001 items.*limit is 1,000"),
     ],

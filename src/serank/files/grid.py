@@ -72,7 +72,8 @@ def workbook_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
             "Save it again as xlsx with no password, or as CSV."
         ) from None
     sheet = max(sheets, key=lambda sheet: (sheet.height > 1, sheet.width > 1))
-    rows = [list(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [list(map(_cell_text, row)) for row in values]
     grid = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=str)
     return _trimmed(grid), sheet.name if len(sheets) > 1 else None
 

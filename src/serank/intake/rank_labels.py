@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -189,10 +190,14 @@ def joined(table: pd.DataFrame, columns: list[str]) -> pd.Series:
     return labels
 
 
+def _essence(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+
+
 def one_spelling(names: pd.Series, contexts: pd.Series) -> tuple[pd.Series, list[str]]:
-    """Merge names that differ only in case or spacing, unless some context holds both of them."""
+    """Merge names that differ only in how they were typed, unless some context holds both."""
     spellings = names.value_counts().index.to_series()
-    keys = spellings.map(lambda name: " ".join(name.casefold().split()))
+    keys = spellings.map(_essence)
     keys = keys[keys.duplicated(keep=False)]
     if keys.empty:
         return names, []

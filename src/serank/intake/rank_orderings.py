@@ -16,10 +16,8 @@ from serank.options import RankOptions
 from serank.ranking.rankings import Rankings
 from serank.ranking.validation import whole_counts
 
-_PLACE = re.compile(
-    r"\d|first|second|third|fourth|fifth|last|best|worst|winner|loser|choice|rank|place|order",
-    re.IGNORECASE,
-)
+_ORDINALS = ["first|winner|best", "second|loser", "third", "fourth", "fifth", "sixth", "seventh"]
+_PLACE = re.compile("|".join([*_ORDINALS, r"\d|last|worst|choice|rank|place|order"]), re.IGNORECASE)
 
 
 def from_orderings(
@@ -30,7 +28,7 @@ def from_orderings(
     cells = cells.mask(cells == options.missing) if options.missing else cells
     text = _label_columns(cells, options.keep)
     labels = rank_labels.row_labels(table, options.id, text)
-    cells = cells.drop(columns=text)
+    cells = _best_first(cells.drop(columns=text))
     if cells.shape[1] == 1:
         cells = _spread(cells.iloc[:, 0])
     if cells.shape[1] < 2:
@@ -69,6 +67,8 @@ def _label_columns(cells: pd.DataFrame, keep: list[str]) -> list[str]:
     """Columns named like labels. Others that share no value with the rest stop the run."""
     values = {name: cells[name].dropna().drop_duplicates() for name in cells}
     text, suspects = [], {}
+    # One value alone may be an item that always wins, unless the places are plainly named.
+    least = 0 if sum(bool(_PLACE.search(name)) for name in cells) > 1 else 1
     for name, own in values.items():
         if name in keep:
             continue
@@ -79,13 +79,24 @@ def _label_columns(cells: pd.DataFrame, keep: list[str]) -> list[str]:
                 suspects[name] = "is named like a label"
             else:
                 text.append(name)
-        elif len(own) > 1 < len(values) and not _PLACE.search(name):
+        elif len(own) > least and len(values) > 1 and not _PLACE.search(name):
             rest = (other for key, other in values.items() if key != name)
             if not _is_whole_order(own) and not any(own.isin(other).any() for other in rest):
                 like = ", like a count" * all(map(is_number, own))
                 suspects[name] = f"shares no value with any other column{like}"
     rank_labels.refuse_suspects(suspects)
     return text
+
+
+def _best_first(cells: pd.DataFrame) -> pd.DataFrame:
+    """Columns whose names number the places go by those numbers, and others from left to right."""
+
+    def place(name: str) -> int:
+        words = (n for n, word in enumerate(_ORDINALS, 1) if re.search(word, name, re.IGNORECASE))
+        return next(words, int([0, *re.findall(r"\d+", name)][-1]))
+
+    numbered = sorted(map(place, cells)) == list(range(1, cells.shape[1] + 1))
+    return cells[sorted(cells, key=place)] if numbered else cells
 
 
 def _is_whole_order(values: pd.Series) -> bool:
