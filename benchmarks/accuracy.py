@@ -20,7 +20,7 @@ from serank.effort.folds import make_folds
 from serank.effort.forecast import Forecaster
 from serank.effort.history import History
 from serank.effort.trial import cross_validate
-from serank.intake.recommend import load_public
+from serank.intake.recommend import public_histories
 
 HISTORIES = (
     "albrecht.arff",
@@ -90,11 +90,10 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     seeds = parser.parse_args().seeds
     figures = {}
-    for file in HISTORIES:
-        print(f"Nested cross-validation of {file}", file=sys.stderr)
-        history = load_public(f"public:{file}").history
+    for name, history in public_histories(f"public:{file}" for file in HISTORIES).items():
+        print(f"Nested cross-validation of {name}", file=sys.stderr)
         for seed in seeds:
-            figures[file.split(".")[0], seed] = summary(pd.concat(held_out(history, seed)))
+            figures[name, seed] = summary(pd.concat(held_out(history, seed)))
     runs = pd.DataFrame(figures).T
     table = runs.groupby(level=0).mean()
     table.loc["mean"] = table.mean()

@@ -10,7 +10,7 @@ from sklearn.dummy import DummyRegressor
 from serank.effort.baselines import ATLM, LP4EE, AsGiven, LocalCocomo
 from serank.effort.folds import LARGE
 from serank.effort.history import History
-from serank.effort.preparation import View
+from serank.effort.preparation import DIGITS, View
 from serank.effort.shrinkage import CorrectedRegression, ShrunkenRegression
 from serank.errors import InputError
 from serank.learners import LEARNERS
@@ -105,9 +105,9 @@ class Fitted:
         logs = np.log(effort)
         # Several learners have fixed tolerances, which would make the unit of effort matter.
         self._centre, self._spread = logs.mean(), logs.std() if np.ptp(logs) else 1.0
-        target = (logs - self._centre) / self._spread if self._view == "logs" else effort
+        scores = ((logs - self._centre) / self._spread).round(DIGITS)
         self._model = _seeded(candidate.model, seed)
-        self._model.fit(views[self._view], target)
+        self._model.fit(views[self._view], scores if self._view == "logs" else effort)
 
     def predict(self, views: Views) -> np.ndarray:
         with np.errstate(over="ignore"):

@@ -11,7 +11,11 @@ from serank.effort import cocomo
 from serank.errors import InputError
 
 UNSEEN = -1.0  # the code of a category that the history does not have
-_DATE = r"\d{4}[-/]\d{1,2}([-/]\d{1,2})?([ T].*)?|\d{1,2}[-/.]\d{1,2}[-/.](\d\d|\d{4})( .*)?"
+_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = (
+    r"(\d{4}[-/]\d\d?([-/]\d\d?)?|\d\d?[-/]\d\d?[-/]\d\d(\d\d)?|\d\d?\.\d\d?\.\d{4}"
+    rf"|\d\d?[- ]{_MONTH}[- ]\d\d(\d\d)?|{_MONTH}( \d\d?,?)? \d{{4}})([ T]\d.*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ def _demand(cells: pd.Series, values: np.ndarray, expected: str) -> np.ndarray:
     if len(stray):
         raise InputError(
             f"Column {cells.name!r} has {str(stray.iloc[0])!r} in {rows_named(stray.index[:1])}, "
-            f"where {expected} is needed. Correct the cell, or pass --missing if it marks a blank."
+            f"where {expected} is needed. Correct the cell, pass --missing if it marks a blank, "
+            "or pass --category if the column holds codes."
         )
     return values
 
@@ -96,7 +101,7 @@ def _day_first(filled: pd.Series) -> bool | None:
 
 def _days(cells: pd.Series, day_first: bool | None) -> np.ndarray:
     text = cells.astype(str).where(cells.notna())
-    year_last = text.str.match(r"\d{1,2}[-/.]", na=False).to_numpy(dtype=bool)
+    year_last = text.str.match(r"\d\d?[-/.]\d", na=False).to_numpy(dtype=bool)
     day_first = _day_first(cells.dropna()) if day_first is None else day_first
     if year_last.any() and day_first is None:
         raise InputError(

@@ -55,7 +55,8 @@ class Comparison:
         self._errors = np.vstack([errors, guessing_errors(trial.actual)])
         self._matrix = self._scores(np.arange(len(trial.actual)))
         standing = self._standing(self._matrix, errors.mean(axis=1))
-        self.order = self._names[np.argsort(standing, kind="stable")]
+        self.places = pd.Series(standing, self._names).rank().sort_values(kind="stable")
+        self.order = self.places.index
         self.recommended: str = self.order[0]
 
     def measures(self) -> pd.DataFrame:

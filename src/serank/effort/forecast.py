@@ -51,18 +51,10 @@ class Forecaster:
     def factor(self, level: float = 0.8) -> float:
         """Actual effort is within this factor of the estimate, for a share `level` of projects.
 
-        The cross-conformal quantile (Vovk 2015) of the absolute errors on the log scale. Repeats
-        steady it, but only distinct projects or groups count towards its finite-sample margin.
+        The cross-conformal quantile (Vovk 2015) of the absolute errors on the log scale.
         """
-        count = self._units.max() + 1
-        if not 0 < level <= count / (count + 1):
-            raise InputError(
-                f"The level must be above 0 and, with {count:,} tested projects or groups, "
-                f"at most {count}/{count + 1}. For an 80% interval, pass 0.8."
-            )
         errors = np.abs(np.log(self._actual / self._tried))
-        share = min(1, level * (count + 1) / count)
-        return float(np.exp(np.quantile(errors, share, method="inverted_cdf")))
+        return float(np.exp(np.quantile(errors, self._with_margin(level), method="inverted_cdf")))
 
     def table(self, new: Projects, level: float = 0.8) -> pd.DataFrame:
         """Each project's estimate and interval, and where it lies outside the history."""
@@ -85,7 +77,10 @@ class Forecaster:
         interval, each draw resamples the history, then gives every new project the ratio of a
         past one. Past projects are picked in proportion to their estimates, as in that ratio.
         """
-        self.factor(level)  # refuses a level that the history cannot support
+        sizes = np.bincount(self._units, self._tried.mean(axis=0))
+        # A few large projects dominate the picks, so the history counts for fewer (Kish 1965).
+        widened = min(level * (1 + float(sizes @ sizes / sizes.sum() ** 2)), (1 + level) / 2)
+        tail = (1 - max(widened, self._with_margin(level))) / 2
         estimates, rng = self.predict(new), np.random.default_rng(self._seed)
         ratios, count = (self._actual / self._tried).ravel(), self._units.max() + 1
         totals = np.empty(_DRAWS)
@@ -93,6 +88,16 @@ class Forecaster:
             weights = np.cumsum(self._tried * rng.exponential(size=count)[self._units])
             picks = np.searchsorted(weights, rng.uniform(0, weights[-1], len(estimates)))
             totals[draw] = estimates @ ratios[picks]
-        low, high = np.quantile(totals, [(1 - level) / 2, (1 + level) / 2])
+        low, high = np.quantile(totals, [tail, 1 - tail])
         expected = estimates.sum() * self._actual.mean() / self._tried.mean()
         return Total(float(estimates.sum()), float(expected), float(low), float(high))
+
+    def _with_margin(self, level: float) -> float:
+        """The level raised for a short history. Repeats of cross-validation do not lengthen it."""
+        count = self._units.max() + 1
+        if not 0 < level <= count / (count + 1):
+            raise InputError(
+                f"The level must be above 0 and, with {count:,} tested projects or groups, "
+                f"at most {count}/{count + 1}. For an 80% interval, pass 0.8."
+            )
+        return min(1, level * (count + 1) / count)

@@ -132,13 +132,15 @@ def _check_leaks(
     keep: list[str],
 ) -> None:
     # An ignored column can still be the partner: team size is effort over an ignored duration.
-    numeric = table.select_dtypes("number").astype(float)
-    read = {c.name: projects.values[:, j] for j, c in enumerate(projects.columns)}
-    suspects = {c.name: read[c.name] for c in projects.columns if c.kind == "number"}
+    numeric = {
+        n: cells.to_numpy() for n, cells in table.select_dtypes("number").astype(float).items()
+    }
+    read = zip(projects.columns, projects.values.T, strict=True)
+    suspects = {column.name: values for column, values in read if column.kind == "number"}
     if baseline is not None and projects.own is not None:
         suspects[baseline] = projects.own
-    numeric = pd.DataFrame({**{name: numeric[name].to_numpy() for name in numeric}, **suspects})
-    if leaks := find_leaks(numeric, effort, [name for name in suspects if name not in keep]):
+    columns = pd.DataFrame(numeric | suspects, index=range(len(table)))
+    if leaks := find_leaks(columns, effort, [name for name in suspects if name not in keep]):
         lines = "".join(f"  {name!r} {sign}\n" for name, sign in leaks.items())
         raise InputError(
             f"These columns give effort away, and would make any estimator look good:\n{lines}"

@@ -24,9 +24,10 @@ def _words(name: object) -> str:
 
 
 def named_as_id(cells: pd.Series) -> bool:
-    """A column called `project` may be a category, so it must also be mostly distinct."""
+    """Text in a column called `project` may be a category, unless it is mostly distinct."""
     words = _words(cells.name)
-    return bool(_ID_NAME.fullmatch(words) or (_LABEL_NAME.fullmatch(words) and _distinct(cells)))
+    labels = pd.api.types.is_numeric_dtype(cells) or _distinct(cells)
+    return bool(_ID_NAME.fullmatch(words) or (_LABEL_NAME.fullmatch(words) and labels))
 
 
 def looks_like_id(cells: pd.Series, is_text: bool) -> bool:

@@ -4,6 +4,7 @@ An honest predictor follows effort loosely. A computed one obeys a formula in mo
 obeying it when the efforts are dealt to other rows.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -17,24 +18,31 @@ _ALONE: dict[str, Formula] = {
     "is the logarithm of effort": lambda effort, _: np.log(effort),
 }
 _WITH_ANOTHER: dict[str, Formula] = {
-    "is effort divided by {!r}": lambda effort, other: effort / other,
-    "is {!r} divided by effort": lambda effort, other: other / effort,
-    "is effort times {!r}": lambda effort, other: effort * other,
-    "is the difference between effort and {!r}": lambda effort, other: np.abs(effort - other),
-    "is effort plus {!r}": lambda effort, other: effort + other,
-    "is the error of {!r} as a share of it": lambda effort, other: np.abs(effort / other - 1),
-    "is the error of {!r} as a share of effort": lambda effort, other: np.abs(other / effort - 1),
+    "effort divided by {!r}": np.divide,
+    "{!r} divided by effort": lambda effort, other: other / effort,
+    "effort times {!r}": np.multiply,
+    "the difference between effort and {!r}": lambda effort, other: np.abs(effort - other),
+    "effort plus {!r}": np.add,
+    "the error of {!r} as a share of it": lambda effort, other: np.abs(effort / other - 1),
+    "the error of {!r} as a share of effort": lambda effort, other: np.abs(other / effort - 1),
 }
 _ROWS = 400  # enough to judge "most rows", however long the history
 _SCREEN_ROWS, _PARTNERS = 24, 12  # a wide table is first searched on a few rows
 _FEWEST_ROWS = 8
 _TOLERANCE = 0.015
+# From the names most likely to be computed from effort to those least likely.
+_NAME_HINTS = {
+    "actual|cost|spent|remain|error|diff|overrun|varian|perform|productiv|veloc": 2,
+    r"rat(e|io)|pdr|(^|[\W_])per[\W_]": 1,
+    "team|staff": 0,
+    "size|loc|fp|point|estim|plan": -1,
+}
 
 
 def find_leaks(table: pd.DataFrame, effort: np.ndarray, suspects: Iterable[str]) -> dict[str, str]:
     """How each of the `suspects` among the numeric columns of `table` gives effort away."""
     rows = np.random.default_rng(0).permutation(len(effort))[:_ROWS]
-    table, effort = table.iloc[rows].abs(), effort[rows]
+    table, effort = table.iloc[rows], effort[rows]
     with np.errstate(all="ignore"):
         alone = {name: _alone(table[name].to_numpy(), effort) for name in table}
         others = table[[name for name in table if not alone[name]]]
@@ -44,8 +52,14 @@ def find_leaks(table: pd.DataFrame, effort: np.ndarray, suspects: Iterable[str])
 
 def _alone(values: np.ndarray, effort: np.ndarray) -> str | None:
     for sign, formula in _ALONE.items():
-        if _obeys(values, formula, effort, effort):
+        if _obeys(np.abs(values), formula, effort, effort):
             return sign
+    if len(filled := np.flatnonzero(np.isfinite(values))):
+        origin = filled[effort[filled].argmin()]
+        if _obeys(
+            np.abs(values - values[origin]), np.subtract, effort, effort * 0 + effort[origin]
+        ):
+            return "is effort on another scale"
     # Estimates often equal effort too, but when they miss, they miss widely.
     gaps = np.abs(np.log(values / effort))[np.isfinite(values)]
     if len(gaps) >= _FEWEST_ROWS and np.mean(gaps < 1e-9) > 0.35 and np.mean(gaps < 0.25) > 0.85:
@@ -54,16 +68,13 @@ def _alone(values: np.ndarray, effort: np.ndarray) -> str | None:
 
 
 def _in_a_pair(name: str, table: pd.DataFrame, effort: np.ndarray) -> str | None:
-    values = table[name].to_numpy()
+    values = table[name].abs().to_numpy()
     for partner, sign, formula in _likely_pairs(values, table.drop(columns=name), effort):
-        other = table[partner].to_numpy()
+        other = table[partner].abs().to_numpy()
         exact = _obeys(values, formula, effort, other)
-        if exact and _is_the_computed_one(values, other, effort):
-            return sign.format(partner)
-        if formula is _WITH_ANOTHER["is effort divided by {!r}"] and (
-            _is_a_rate(values, other, effort) and _is_the_computed_one(values, other, effort)
-        ):
-            return f"is close to effort divided by {partner!r}"
+        close = formula is np.divide and _is_a_rate(values, other, effort)
+        if (exact or close) and _blame(table[name], effort) >= _blame(table[partner], effort):
+            return f"is {'' if exact else 'close to '}{sign.format(partner)}"
     return None
 
 
@@ -74,7 +85,7 @@ def _likely_pairs(
     rows = np.flatnonzero(values > 0)[:_SCREEN_ROWS]
     if len(rows) < _FEWEST_ROWS:
         return
-    formulas, partners = list(_WITH_ANOTHER.items()), others.to_numpy()[rows].T
+    formulas, partners = list(_WITH_ANOTHER.items()), np.abs(others.to_numpy()[rows].T)
     gaps = np.log(np.array([f(effort[rows], partners) for _, f in formulas]) / values[rows])
     gaps.sort(axis=-1)  # blanks go last
     third = len(rows) // 3
@@ -89,8 +100,13 @@ def _obeys(values: np.ndarray, formula: Formula, effort: np.ndarray, other: np.n
     if rows.sum() < _FEWEST_ROWS:
         return False
     values, effort, other = values[rows], effort[rows], other[rows]
-    by_chance = _agreement(values, formula(np.roll(effort, 1), other))
-    return _agreement(values, formula(effort, other)) > max(0.5, 0.3 + by_chance, 5 / len(values))
+    share = _agreement(values, formula(effort, other))
+    if share <= 0.5:
+        return False
+    # A column that hardly varies, or that follows the other one, agrees whatever the effort.
+    unrelated = np.ones(len(values)), *(formula(np.roll(effort, k), other) for k in (1, 2, 3))
+    chance = max(_agreement(values, computed) for computed in unrelated)
+    return share - chance > max(0.4 * (1 - chance), 4.5 / len(values))
 
 
 def _agreement(values: np.ndarray, computed: np.ndarray) -> float:
@@ -117,20 +133,15 @@ def _is_a_rate(values: np.ndarray, size: np.ndarray, effort: np.ndarray) -> bool
     return bool(abs(np.median(gaps)) < 0.2 and _spread(gaps) < min(0.14, alone / 4))
 
 
-def _is_the_computed_one(values: np.ndarray, other: np.ndarray, effort: np.ndarray) -> bool:
-    """A formula ties two columns to effort, and can be solved for either. Blame the likelier.
+def _blame(column: pd.Series, effort: np.ndarray) -> tuple[bool, int, bool, float]:
+    """A formula ties two columns to effort, and can be solved for either. This orders the two.
 
-    Size and estimates are round numbers that follow effort. A ratio or an error has more digits,
-    or follows effort less.
+    Sizes and estimates are positive, mostly whole, and follow effort. Ratios and errors less so.
     """
-    follows = pd.DataFrame({"this": values, "other": other}).rank().corrwith(_ranks(effort))
-    if _step(values) != _step(other) and max(_step(values), _step(other)) == 1:
-        return _step(values) < 1
-    return bool(follows["this"] <= follows["other"])
-
-
-def _ranks(values: np.ndarray) -> pd.Series:
-    return pd.Series(values).rank()
+    name = str(column.name).lower()
+    hint = next((weight for words, weight in _NAME_HINTS.items() if re.search(words, name)), 0)
+    follows = column.abs().rank().corr(pd.Series(effort, column.index).rank())
+    return bool(column.min() < 0), hint, _step(column.abs().to_numpy()) < 1, -follows
 
 
 def _spread(values: np.ndarray) -> float:

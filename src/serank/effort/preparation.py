@@ -11,6 +11,7 @@ from serank.effort.history import Projects
 
 View = Literal["logs", "raw", "cocomo", "own"]
 
+DIGITS = 9  # trees and forests would turn the last bit of a change of units into other estimates
 _MOST_LEVELS = 20
 _MOST_COLUMNS = 40
 _SIZE_NAME = re.compile(r"(.*[\W_])?(k?s?loc|k?dsi|size)|.*(kloc|sloc)", re.IGNORECASE)
@@ -50,7 +51,7 @@ class Preparation:
 
     def views(self, projects: Projects) -> dict[View, np.ndarray]:
         numbers, indicators = self._filled(projects), self._indicators(projects)
-        logs = (self._logs(numbers, indicators) - self._centre) / self._spread
+        logs = ((self._logs(numbers, indicators) - self._centre) / self._spread).round(DIGITS)
         views: dict[View, np.ndarray] = {
             "logs": logs[:, self._kept],
             "raw": np.hstack([numbers, indicators])[:, self._kept],
@@ -102,4 +103,4 @@ def _most_related(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
     centred = matrix[:, varied] - matrix[:, varied].mean(axis=0)
     strength = np.abs((target - target.mean()) @ centred) / np.linalg.norm(centred, axis=0)
     most = min(_MOST_COLUMNS, max(2, 2 * len(target) // 3))
-    return np.sort(varied[np.argsort(-strength.round(9), kind="stable")[:most]])
+    return np.sort(varied[np.argsort(-strength.round(DIGITS), kind="stable")[:most]])

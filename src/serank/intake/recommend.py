@@ -1,5 +1,6 @@
 """A user's history of projects, checked and ready for `serank recommend`."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +16,17 @@ from serank.intake.columns import numbers, resolve_roles
 from serank.options import RecommendOptions
 
 
+class NewProjects(NamedTuple):
+    rows: pd.DataFrame  # as the file has them
+    projects: Projects
+
+
 class Problem(NamedTuple):
     history: History
     target: str
+    first_row: pd.Series
     notes: list[str]  # what was passed over in the files
-    new_rows: pd.DataFrame | None = None  # as the file has them
-    new: Projects | None = None
+    new: NewProjects | None = None
 
 
 def load(path: Path, options: RecommendOptions, predict_path: Path | None = None) -> Problem:
@@ -49,25 +55,24 @@ def load(path: Path, options: RecommendOptions, predict_path: Path | None = None
         time=time,
         baseline=baseline,
     )
+    problem = Problem(history, target, table.head(1).astype(object).iloc[0], notes)
     if predict_path is None:
-        return Problem(history, target, notes)
+        return problem
     try:
-        rows, new = _new_projects(predict_path, history, options.missing)
+        new = _new_projects(predict_path, history, options.missing)
     except InputError as error:
         raise InputError(f"In {predict_path.name}: {error}") from None
-    return Problem(history, target, notes + rows.attrs["notes"], rows, new)
+    return problem._replace(notes=notes + new.rows.attrs["notes"], new=new)
 
 
-def _new_projects(
-    path: Path, history: History, missing: str | None
-) -> tuple[pd.DataFrame, Projects]:
+def _new_projects(path: Path, history: History, missing: str | None) -> NewProjects:
     columns = history.projects.columns
     numeric = [column.name for column in columns if column.kind == "number"]
     numeric += [history.baseline] if history.baseline else []
     rows = read_numbered(path, missing, lambda name: not find_column(name, numeric), MAX_PROJECTS)
     names = [*numeric, *(column.name for column in columns)]
     matched = rows.rename(columns={find_column(name, rows.columns): name for name in names})
-    return rows, history.read(_blanked(matched, list(matched), missing))
+    return NewProjects(rows, history.read(_blanked(matched, list(matched), missing)))
 
 
 def _blanked(table: pd.DataFrame, names: list[str], missing: str | None) -> pd.DataFrame:
@@ -75,13 +80,19 @@ def _blanked(table: pd.DataFrame, names: list[str], missing: str | None) -> pd.D
     return table.assign(**{name: table[name].mask(table[name] == missing) for name in names})
 
 
-def load_public(file: str) -> Problem:
-    """A history such as "public:china.arff", with the options that data/sources.csv gives it."""
-    entry = catalogue()[file.removeprefix(PUBLIC)]
-    options = RecommendOptions(
-        target=entry["target"],
-        ignore=entry["ignore"].split(),
-        category=entry["categories"].split(),
-        missing=entry["missing"] or None,
-    )
-    return load(locate(file), options)
+def public_histories(files: Iterable[str]) -> dict[str, History]:
+    """Histories such as "public:china.arff", read with the options in data/sources.csv."""
+    histories = {}
+    for file in files:
+        path = locate(file)
+        entry = catalogue().get(path.name, {})
+        if not (file.startswith(PUBLIC) and entry["target"]):
+            raise InputError(f"{file!r} needs a line with a target in data/sources.csv.")
+        options = RecommendOptions(
+            target=entry["target"],
+            ignore=entry["ignore"].split(),
+            category=entry["categories"].split(),
+            missing=entry["missing"] or None,
+        )
+        histories[path.stem] = load(path, options).history
+    return histories

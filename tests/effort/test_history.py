@@ -1,0 +1,188 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from serank import InputError, read_table
+from serank.effort.columns import Column
+from serank.effort.folds import make_folds
+from serank.effort.history import checked_history
+from serank.effort.preparation import Preparation
+from serank.files.datasets import catalogue
+
+HISTORIES = {file: entry for file, entry in catalogue().items() if entry["target"]}
+KNOWN_LEAKS = {
+    "china.arff": {"N_effort", "PDR_AFP", "PDR_UFP", "NPDR_AFP", "NPDU_UFP"},
+    "ucp.csv": {"Real_P20"},
+    "sip.csv": {"TaskPerformance", "DeveloperHoursActual", "DeveloperPerformance"},
+}
+
+
+def leaks(projects, effort, **options):
+    try:
+        checked_history(projects, effort, **options)
+    except InputError as error:
+        assert "give effort away" in str(error)
+        return set(re.findall(r"^  '(\w+)'", str(error), re.MULTILINE))
+    return set()
+
+
+def predictors(history):
+    return [column.name for column in history.projects.columns]
+
+
+@pytest.mark.parametrize("file", HISTORIES)
+def test_public_histories_stop_at_their_leaks_and_at_nothing_else(shared, file):
+    projects = read_table(shared / "data" / file, HISTORIES[file]["missing"] or None)
+    effort, known = projects.pop(HISTORIES[file]["target"]), KNOWN_LEAKS.get(file, set())
+    group = "TaskNumber" if file == "sip.csv" else None
+    assert leaks(projects, effort, group=group) == known
+    for leak in known:
+        assert leaks(projects, effort, group=group, ignore=known - {leak}) == {leak}
+    assert not leaks(projects, effort, group=group, ignore=HISTORIES[file]["ignore"].split())
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "hours * 85",
+        "(hours / 152).round(1)",
+        "hours * 50 + 2000",
+        "log(hours)",
+        "(hours / size).round(1)",
+        "(size / hours).round(3)",
+        "hours - guess",
+        "(hours / guess).round(2)",
+        "(100 * (hours - guess) / guess).round()",
+        "hours.where(team > 2, guess)",
+        "(hours / size).where(team > 3)",
+    ],
+)
+def test_a_computed_column_is_named_and_its_honest_partner_is_not(simulate, formula):
+    projects, effort = simulate(60)
+    projects["guess"] = (effort * np.random.default_rng(1).lognormal(0, 0.4, 60)).round(-1)
+    projects["x"] = eval(formula, {"log": np.log, "hours": effort, **projects})
+    assert leaks(projects, effort) == {"x"}
+    assert not leaks(projects, effort, ignore=["x"])
+    assert "x" in predictors(checked_history(projects, effort, keep=["x"]))
+
+
+def test_an_ignored_column_still_exposes_a_leak(simulate):
+    projects, effort = simulate()
+    projects["months"] = np.arange(40) % 17 + 3
+    projects["team_size"] = (effort / projects["months"] / 152).round(2)
+    assert leaks(projects, effort, ignore=["months"]) == {"team_size"}
+
+
+@pytest.mark.parametrize("count", [12, 30, 100])
+def test_strong_and_nearly_constant_predictors_pass(simulate, count):
+    for seed in range(6):
+        projects, effort = simulate(count, noise=0.05, seed=seed)
+        rng = np.random.default_rng(seed + 50)
+        projects["guess"] = (effort * rng.lognormal(0, 0.1, count)).round()
+        projects["year"] = rng.integers(2000, 2020, count)
+        projects["flag"] = rng.integers(0, 2, count)
+        assert not leaks(projects, effort)
+
+
+def test_bad_effort_is_refused_by_row(simulate):
+    projects, effort = simulate()
+    effort[[3, 7, 9]] = 0, -5, np.nan
+    with pytest.raises(InputError, match="'hours' is zero, negative or missing in rows 3, 7, 9"):
+        checked_history(projects, effort)
+
+
+def test_ids_are_not_predictors_but_a_sorted_size_is(simulate):
+    projects, effort = simulate()
+    projects = projects.assign(
+        size=projects["size"].sort_values().to_numpy() + np.arange(40),
+        ProjectID=np.arange(40) * 37,
+        seq=np.arange(40)[::-1],
+        summary=[f"job {n}" for n in range(40)],
+        owner_id=np.arange(40) % 4,
+        lines_of_code=np.arange(40) ** 2,
+    )
+    honest = ["size", "complexity", "kind", "team", "lines_of_code"]
+    assert predictors(checked_history(projects, effort, keep=["ProjectID"])) == honest
+    assert "owner_id" in predictors(checked_history(projects, effort, category=["owner_id"]))
+
+
+@pytest.mark.parametrize("options", [{}, {"ignore": ["ticket"]}])
+@pytest.mark.parametrize("rows", [[*range(40), 5], [*range(40)] * 3])
+def test_a_repeated_id_asks_for_groups_which_then_share_a_fold(simulate, options, rows):
+    projects, effort = simulate()
+    projects, effort = projects.assign(ticket=np.arange(40) * 7).iloc[rows], effort.iloc[rows]
+    with pytest.raises(InputError, match="--group ticket"):
+        checked_history(projects, effort, **options)
+    tickets = projects["ticket"].to_numpy()
+    for fold in make_folds(checked_history(projects, effort, group="ticket"), 0):
+        assert not set(tickets[fold.train]) & set(tickets[fold.test])
+
+
+def test_each_repeat_tests_every_project_once(simulate):
+    folds = make_folds(checked_history(*simulate()), 0)
+    for repeat in range(3):
+        tested = np.concatenate([fold.test for fold in folds if fold.repeat == repeat])
+        assert sorted(tested) == list(range(40))
+
+
+def test_folds_by_time_train_on_strictly_earlier_projects(simulate):
+    projects, effort = simulate()
+    days = pd.Timestamp("2020-01-20") + pd.to_timedelta(np.arange(40) % 15 * 40, "D")
+    history = checked_history(
+        projects.assign(start=days.strftime("%d/%m/%Y")), effort, time="start"
+    )
+    folds = make_folds(history, 0)
+    assert len(folds) > 5
+    assert all(days[fold.train].max() < days[fold.test].min() for fold in folds)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-02-01", "2024-02-13", None],
+        ["01/02/2024", "13/02/2024", None],
+        ["2/1/24", "2/13/24", None],
+        ["1.2.2024", "13.2.2024", None],
+        ["1 Feb 2024", "13-Feb-24", None],
+        ["February 1, 2024", "Feb 13, 2024", None],
+        pd.to_datetime(["2024-02-01", "2024-02-13", None]),
+    ],
+)
+def test_dates_become_days(cells):
+    cells = pd.Series(cells, name="start")
+    np.testing.assert_array_equal(Column.of(cells).read(cells), [19754, 19766, np.nan])
+
+
+def test_a_date_that_reads_two_ways_is_refused():
+    cells = pd.Series(["01/02/2024", "03/04/2024"], name="start")
+    with pytest.raises(InputError, match="day cannot be told from the month"):
+        Column.of(cells).read(cells)
+
+
+@pytest.mark.parametrize(("name", "values"), [("RELY", [0.88, 1.4]), ("novelty", [2, 5])])
+def test_ratings_in_words_become_multipliers_or_steps(name, values):
+    cells = pd.Series(["Low", "Very_High"], name=name)
+    assert Column.of(cells).read(cells).tolist() == values
+
+
+def test_a_code_is_the_same_category_however_it_was_read():
+    column = Column.of(pd.Series([3, 1, None], name="site"), category=True)
+    assert column.read(pd.Series(["1", "3", "9"])).tolist() == [1, 0, -1]
+
+
+def test_a_stray_word_does_not_turn_numbers_into_categories(simulate):
+    projects, effort = simulate()
+    projects["size"] = projects["size"].astype(object).mask(projects.index == 4, "tbd")
+    with pytest.raises(InputError, match="'size' has 'tbd' in row 4"):
+        checked_history(projects, effort)
+
+
+def test_a_blank_is_filled_from_the_training_projects_alone(simulate):
+    projects, effort = simulate()
+    projects.loc[39, "size"] = np.nan
+    history, train = checked_history(projects, effort), np.arange(9)
+    preparation = Preparation(history.projects.take(train), history.effort[train])
+    filled = preparation.views(history.projects.take(np.array([39])))["raw"][0, 0]
+    assert filled == projects["size"][:9].median() != projects["size"].median()
