@@ -58,7 +58,7 @@ def test_a_meaningless_mbre_gives_no_winner(mbre):
 
 
 def test_the_tally_counts_only_unanimous_winners():
-    verdicts = ["SVR", "RF", "SVR", *[kumar.DISPUTED] * 3, kumar.UNDEFINED]
+    verdicts = ["SVR", "RF", "SVR = MLR", *[kumar.DISPUTED] * 3, kumar.UNDEFINED]
     index = pd.MultiIndex.from_product([["a"], range(7)], names=["dataset", "seed"])
     counts = kumar_stability.tally(pd.Series(verdicts, index), {"a": "RF"})
     assert counts.iloc[0].tolist() == ["RF", 7, 1, "SVR", 2, 3, 1]

@@ -21,6 +21,8 @@ CRITERIA = {n: measures.MEASURES[n] for n in ["RMSE", "MMRE", "MDARE", "MBRE", "
 AS_IN_WEKA = {name: LEARNERS[name] for name in TECHNIQUES} | {
     "KNN": partial(LEARNERS["KNN"], widen_ranges=True)
 }
+DISPUTED, UNDEFINED = "methods disagree", "cannot be ranked"  # the two ways to have no winner
+TIED = " = "
 
 
 def numeric(projects: pd.DataFrame) -> pd.DataFrame:
@@ -84,15 +86,12 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
     return decide(scores, cost=scores.columns.drop(benefit), benefit=benefit).round(4)
 
 
-DISPUTED, UNDEFINED = "methods disagree", "cannot be ranked"
-
-
 def winner(scores: pd.DataFrame) -> str:
     """The technique that all three methods put first, or the reason why there is none."""
     if not ((scores >= 0) & np.isfinite(scores)).all(axis=None):
         return UNDEFINED
     first = scores.index[(rank(scores).filter(like="_rank") == 1).all(axis=1)]
-    return " = ".join(first) or DISPUTED
+    return TIED.join(first) or DISPUTED
 
 
 def rerun(prepared: pd.DataFrame, seed: int = 1) -> pd.DataFrame:

@@ -35,22 +35,30 @@ def winners(scores: pd.DataFrame) -> pd.Series:
     return matrices.apply(lambda matrix: kumar.winner(matrix.droplevel(outer))).rename("winner")
 
 
+def counts(verdicts: pd.Series) -> pd.Series:
+    """How often each verdict was reached. A tie counts for every technique in it."""
+    reached = verdicts.str.split(kumar.TIED).explode().value_counts()
+    return reached.reindex([*kumar.TECHNIQUES, kumar.DISPUTED, kumar.UNDEFINED], fill_value=0)
+
+
 def tally(verdicts: pd.Series, published: Mapping[str, str]) -> pd.DataFrame:
     """Count verdicts over the seeds, their last index level. The first level is the dataset."""
-    rows = {}
+    rows = []
     outer = verdicts.index.names[:-1]
     for key, group in verdicts.groupby(outer, sort=False):
-        wins = group[~group.isin([kumar.DISPUTED, kumar.UNDEFINED])].value_counts()
-        rows[key] = {
+        reached = counts(group)
+        wins = reached[kumar.TECHNIQUES].loc[lambda count: count > 0]
+        row = {
             "published_winner": published[key[0]],
             "seeds": len(group),
-            "times_first": wins.get(published[key[0]], 0),
-            "most_frequent_winner": ", ".join(sorted(wins.index[wins == wins.max()])) or "none",
+            "times_first": reached[published[key[0]]],
+            "most_frequent_winner": ", ".join(wins.index[wins == wins.max()]) or "none",
             "most_frequent_count": max(wins, default=0),
-            "methods_disagree": (group == kumar.DISPUTED).sum(),
-            "cannot_be_ranked": (group == kumar.UNDEFINED).sum(),
+            "methods_disagree": reached[kumar.DISPUTED],
+            "cannot_be_ranked": reached[kumar.UNDEFINED],
         }
-    return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=outer))
+        rows.append(dict(zip(outer, key, strict=True)) | row)
+    return pd.DataFrame(rows).set_index(outer)
 
 
 def step_by_step(table: pd.DataFrame, seeds: Sequence[int]) -> pd.DataFrame:
