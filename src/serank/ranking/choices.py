@@ -54,12 +54,6 @@ class Choices(NamedTuple):
         row, column = np.hstack(cells)
         return csr_array((np.ones(len(row)), (row, column)), shape=shape)
 
-    def ties_of_size(self, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The tied items (ties by size), the set that each tie came ahead of, and its count."""
-        which = self.tie_size == size
-        members = self.tie_members[np.repeat(which, self.tie_size)].reshape(-1, size)
-        return members, self.tie_rest[which], self.tie_count[which]
-
 
 def reduce_rankings(rankings: Rankings, groups: np.ndarray | None = None) -> Choices:
     """Count the wins, the distinct choice sets and the distinct ties.
@@ -120,21 +114,3 @@ def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct key first occurs, and which of them each key is."""
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return first, which.astype(np.int32)
-
-
-def tie_step(size: int) -> float:
-    """The trapezoid rule's step in log time for a tied group: the integrand narrows as it grows."""
-    return min(0.3, 0.85 / np.sqrt(size + 1))
-
-
-def tie_rule(size: int) -> tuple[np.ndarray, np.ndarray]:
-    """Times t and log weights v that sum over all orders of a tied group of up to `size` items.
-
-    Let each item finish at an exponential time whose rate is its worth. The group G comes before
-    the rest R if all of it finishes before the first of R, so, to a relative error near 1e-8,
-
-        log P(G before R) = logsumexp(v + sum_{i in G} log(1 - exp(-t w_i / W_R)))
-    """
-    step = tie_step(size)
-    log_times = np.arange(-20, np.log(size + 7 * np.sqrt(size) + 20) + step, step)
-    return np.exp(log_times), np.log(step) + log_times - np.exp(log_times)

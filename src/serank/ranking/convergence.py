@@ -30,10 +30,10 @@ def convergence(draws: np.ndarray) -> Convergence:
 def _diagnose(split: np.ndarray) -> np.ndarray:
     bulk, ordered = _normal_scores(split)
     n = ordered.shape[1]
-    low, high = (ordered[:, int(level * (n - 1)), None, None] for level in (0.05, 0.95))
+    low, high = ordered[:, n // 20 - 1, None, None], ordered[:, -(n // 20), None, None]
     median = (ordered[:, n // 2 - 1] + ordered[:, n // 2]) / 2
     folded, _ = _normal_scores(np.abs(split - median[:, None, None]))
-    ess = _ess(np.concatenate([bulk, split <= low, split <= high])).reshape(3, -1)
+    ess = _ess(np.concatenate([bulk, split <= low, split >= high])).reshape(3, -1)
     return np.array([np.maximum(_r_hat(bulk), _r_hat(folded)), ess[0], ess[1:].min(axis=0)])
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from serank.ranking.choices import Choices, tie_step
+from serank.ranking.choices import Choices
 
 MAX_SPAN = 680.0  # of the log worths; wider, and their ratios no longer fit in a float
 LARGEST_SMALL_TIE = 4  # up to this size, summing over subsets is quicker than integrating
@@ -23,7 +23,6 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "con
 _kernel = njit(cache=True, **_OPTIONS)
 _INNER: dict[str, Any] = {"no_cpython_wrapper": True}  # only kernels call these
 _part = njit(**_INNER, **_OPTIONS)
-_tie_step = _part(tie_step)
 
 
 @_kernel
@@ -122,7 +121,7 @@ def _large_ties(
             most = max(most, total[choices.tie_rest[tie]])
     if largest == 0:
         return 0.0
-    step = _tie_step(largest)
+    step = min(0.3, 0.85 / math.sqrt(largest + 1))  # the peak narrows as the group grows
     reach = math.log(largest + 7 * math.sqrt(largest) + 20)  # log(W_R t) at which to start
     top = reach - math.log(least)
     blocks = int((top + math.log(most) + _NEGLIGIBLE + 1) / (step * _BLOCK)) + 2
