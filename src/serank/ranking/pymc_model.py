@@ -1,0 +1,148 @@
+"""The Plackett-Luce likelihood as a term of any PyMC model, and a sampler that checks itself.
+
+The likelihood is the package's own compiled kernel, so ties are summed over exactly here too.
+"""
+
+import zlib
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import nutpie
+import pymc as pm
+import pytensor.tensor as pt
+import xarray as xr
+from pytensor.gradient import DisconnectedType
+from pytensor.graph import Apply, Op
+from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_default_op_cache_key
+
+from serank.errors import ConvergenceError, InputError
+from serank.ranking import kernels
+from serank.ranking.choices import Choices, reduce_rankings
+from serank.ranking.convergence import convergence
+from serank.ranking.fit import MAX_R_HAT, MIN_ESS
+from serank.ranking.rankings import Rankings
+
+_TARGET_ACCEPTANCES = (0.85, 0.95, 0.99, 0.999)  # each takes smaller steps than the last
+_MOST_DOUBLINGS = 4
+_MOST_VALUES = 200_000_000  # kept from one run: 1.6 GB
+_STATISTICS = ("diverging", "energy", "n_steps")
+_compiled: dict[Hashable, Any] = {}
+
+
+def log_likelihood(log_worth: Any, rankings: Rankings, groups: Any = None) -> Any:
+    """The log likelihood of the rankings, to pass to `pm.Potential` inside a model.
+
+    `log_worth` has one value for each item. With `groups`, a number from 0 for each ranking, it
+    has a row for each group or time step instead. Only differences within a row matter.
+    """
+    shape: tuple[int, ...] = (len(rankings.items),)
+    if groups is not None:
+        groups = np.asarray(groups)
+        if groups.shape != (len(rankings),) or groups.dtype.kind not in "iu" or groups.min() < 0:
+            raise InputError(f"Give a group number from 0 for each of the {len(rankings):,} rows.")
+        shape = (int(groups.max()) + 1, *shape)
+    log_worth = pt.as_tensor(log_worth)
+    given = tuple(log_worth.shape.eval(mode="FAST_COMPILE").tolist())
+    if given != shape:
+        raise InputError(f"The log worths have shape {given}, and these rankings need {shape}.")
+
+    choices = reduce_rankings(rankings, groups)
+    data = [pm.Data(f"choices_{name}", array) for name, array in choices._asdict().items()]
+    return _Kernel().make_node(log_worth.astype("float64").ravel(), *data).outputs[0]
+
+
+class _Kernel(Op):
+    """From log worths and the arrays of `Choices` to the log likelihood and its gradient."""
+
+    __props__ = ()
+
+    def make_node(self, *inputs: Any) -> Apply:
+        return Apply(self, inputs, [pt.dscalar(), pt.dvector()])
+
+    def connection_pattern(self, node: Apply) -> list[list[bool]]:
+        return [[position == 0, False] for position in range(len(node.inputs))]
+
+    def pullback(self, inputs: Any, outputs: Any, cotangents: Any) -> list[Any]:
+        return [cotangents[0] * outputs[1], *(DisconnectedType()() for _ in inputs[1:])]
+
+    L_op: Any = pullback  # its name in PyMC 5
+
+    def perform(self, node: Apply, inputs: Any, outputs: Any) -> None:
+        value, gradient = kernels.log_likelihood(np.array(inputs[0]), Choices(*inputs[1:]))
+        outputs[0][0], outputs[1][0] = np.asarray(value), gradient
+
+
+@register_funcify_default_op_cache_key(_Kernel)
+def _for_numba(op: _Kernel, **_: Any) -> tuple[Any, int]:
+    @numba_njit
+    def call(log_worth: np.ndarray, *data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        value, gradient = kernels.log_likelihood(log_worth.copy(), Choices(*data))
+        return np.asarray(value), gradient
+
+    # PyTensor keeps compiled models on disk, and must drop them when the kernel's source changes.
+    sources = [
+        Path(__file__).with_name(f"{name}.py") for name in ("choices", "kernels", "pymc_model")
+    ]
+    return call, zlib.crc32(b"".join(source.read_bytes() for source in sources))
+
+
+class Draws(NamedTuple):
+    """Converged draws, with the worst diagnostics over all of the model's variables."""
+
+    posterior: xr.Dataset
+    sample_stats: xr.Dataset
+    r_hat: float
+    ess: float
+
+
+def sample(
+    model: pm.Model, draws: int = 1000, chains: int = 4, seed: int = 0, family: Hashable = None
+) -> Draws:
+    """Sample with nutpie until no move diverges, R-hat is below 1.01 and the bulk ESS is 400.
+
+    After a divergence it starts again with smaller steps, and otherwise with chains twice as long.
+    If neither helps, it raises ConvergenceError.
+    Models given the same `family` must differ only in their `pm.Data`, and are compiled once.
+    """
+    compiled = _compiled.get(family) or nutpie.compile_pymc_model(model)
+    if family is not None:
+        _compiled[family] = compiled
+    compiled = compiled.with_data(**{data.name: data.get_value() for data in model.data_vars})
+    names = [variable.name for variable in (*model.free_RVs, *model.deterministics)]
+
+    draws, caution, doublings = max(draws, 2 * MIN_ESS // chains, 20), 0, 0
+    while caution < len(_TARGET_ACCEPTANCES) and doublings <= _MOST_DOUBLINGS:
+        trace = nutpie.sample(
+            compiled,
+            draws=draws << doublings,
+            tune=500,
+            chains=chains,
+            seed=seed,
+            target_accept=_TARGET_ACCEPTANCES[caution],
+            save_warmup=False,
+            progress_bar=False,
+        )
+        posterior = xr.Dataset({name: trace.posterior[name] for name in names})
+        stats = xr.Dataset({name: trace.sample_stats[name] for name in _STATISTICS})
+        result = Draws(posterior, stats, *_worst_diagnostics(posterior))
+        divergences = int(stats["diverging"].sum())
+        if divergences:
+            caution += 1
+        elif result.r_hat < MAX_R_HAT and result.ess >= MIN_ESS:
+            return result
+        elif 2 * sum(variable.size for variable in posterior.values()) <= _MOST_VALUES:
+            doublings += 1
+        else:
+            break
+    raise ConvergenceError(
+        f"The chains did not converge ({divergences} divergences, R-hat {result.r_hat:.3f}, "
+        f"effective sample size {result.ess:.0f}), even with smaller steps and more draws. "
+        "Use a stronger prior, or leave out the items that are rarely compared."
+    )
+
+
+def _worst_diagnostics(posterior: xr.Dataset) -> tuple[float, float]:
+    found = [convergence(v.to_numpy().reshape(*v.shape[:2], -1)) for v in posterior.values()]
+    return float(max(c.r_hat.max() for c in found)), float(min(c.ess_bulk.min() for c in found))
