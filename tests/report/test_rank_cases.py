@@ -8,9 +8,10 @@ from serank import InputError, plackett_luce
 from serank.intake.rank import load
 from serank.options import RankOptions
 from serank.ranking import checks
-from serank.report import rank_checks
+from serank.ranking.hierarchical import HierarchicalFit
+from serank.report import rank_checks, rank_groups
 from serank.report.rank import answer
-from serank.report.rank_friedman import disagreement, run_friedman
+from serank.report.rank_friedman import about_the_leader, disagreement, run_friedman
 
 
 @pytest.fixture
@@ -179,3 +180,26 @@ def test_the_answer_repeats_only_the_checks_that_fail(read):
     assert "does not fit" in " ".join(verdicts(read(cycle, "ranks", count="n")))
     assert "B draws level with A" in " ".join(verdicts(read(narrow, "ranks")))
     assert "leader depends on the prior" in verdicts(read(thin, "ranks", count="n"))[0]
+
+
+def test_the_answer_says_when_the_post_hoc_test_is_less_sure(read):
+    data = read(repeated("ABCD", ([1, 2, 3, 4], 8)), "ranks", count="n")
+    remark = about_the_leader(run_friedman(data)[0], plackett_luce(data.rankings))
+    assert "cannot separate A from B;" in remark
+
+
+def test_groups_that_part_from_the_whole_are_named(read):
+    table = pd.DataFrame({"size": [1, 1, 2, 2, 3, 3], "A": [1] * 4 + [3] * 2, "B": 2, "C": 2.5})
+    data = read(table, "ranks", id=["size"], keep=["A", "B", "C"])
+    noise = np.random.default_rng(0).lognormal(0, 0.05, (2, 100, 4, 3))
+    worth = noise * [[6, 3, 1], [6, 3, 1], [6, 3, 1], [0.1, 3, 1]]
+    fit = HierarchicalFit(worth[:, :, 0], data.rankings)
+    fit.group_of_row, fit.groups = pd.factorize(data.groups)
+    fit.group_worth, fit.item_spread = worth[:, :, 1:], noise[:, :, 0] * [2, 0.1, 0.2]
+    assert rank_groups.leaders(fit) == (
+        "A is the likeliest leader in 2 of 3 groups. "
+        "Some groups probably have another leader: B in 1."
+    )
+    assert "In 1 of 3 groups" in rank_groups.departures(fit)
+    assert "A, which does worse in size 3" in rank_groups.departures(fit)
+    assert "typically 100% as wide" in rank_groups.cost_of_pooling(fit, fit)

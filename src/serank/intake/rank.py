@@ -15,6 +15,7 @@ from serank.intake.rank_long import from_long
 from serank.intake.rank_orderings import from_orderings
 from serank.intake.rank_wide import from_wide
 from serank.options import RankOptions
+from serank.ranking.hierarchical import check_size
 from serank.ranking.rankings import Rankings
 from serank.ranking.validation import MAX_PLACINGS, MAX_RANKINGS
 
@@ -33,6 +34,7 @@ def load(path: str | PathLike[str], options: RankOptions) -> Comparisons:
     if len(set(data.groups)) == 1:
         note = f"Every row is a repeat of '{data.groups[0]}', so the ranking holds for that alone."
         return replace(data, groups=None, notes=[*data.notes, note])
+    check_size(data.rankings, data.groups)
     return data
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from serank.errors import InputError
+from serank.files.numbers import is_number
 from serank.intake.columns import quoted, refuse_cells
 
 _REPEAT = r"fold|seed|run|rep|repeat|repetition|replicate|replication|trial|iter|iteration|split"
@@ -180,10 +181,13 @@ def _refuse_repeats(table: pd.DataFrame, text: list[str]) -> None:
 
 
 def joined(table: pd.DataFrame, columns: list[str]) -> pd.Series:
-    """Several label columns as one, which must have no blanks."""
+    """Label columns as one, with no blanks. A bare number gets its column's name: "fold 3"."""
     for name in columns:
         refuse_cells(table[name], table[name].isna(), "but every row needs a label. Fill it in.")
-    first, *rest = (table[name] for name in columns)
+    first, *rest = (
+        f"{name} " + cells if is_number(cells.iloc[0]) else cells
+        for name, cells in table[columns].items()
+    )
     labels = first.str.cat(rest, sep=", ") if rest else first
     if rest and labels.nunique() < len(table[columns].drop_duplicates()):
         raise InputError(f"Commas in {quoted(columns)} make different labels alike. Remove them.")

@@ -17,15 +17,15 @@ def from_long(table: pd.DataFrame, options: RankOptions, item: str, score: str) 
     ids = options.id or _implied_id(table, spare)
     refuse_cells(table[item], table[item].isna(), "but every score needs an item. Fill it in.")
     group = joined(table, ids) if ids else pd.Series("all rows", table.index)
-    run = joined(table, [options.run]) if options.run else pd.Series("", table.index)
     items, notes = one_spelling(table[item], group)
     group, group_notes = one_spelling(group, items)
     scores = numbers(table[score], options.missing)
     if options.direction == "ranks":
         refuse_false_ranks(scores.to_frame(), group + ", " + items)
-    label = (
-        group + f", {options.run} " + run if options.run and ids else run if options.run else group
-    )
+    label = group
+    if options.run:
+        run = joined(table, [options.run])
+        label = group + ", " + run if ids else run
     long = pd.DataFrame({"comparison": label, "item": items, "score": scores})
     if options.average:
         means = long.groupby(["comparison", "item"], sort=False).mean()

@@ -1,6 +1,6 @@
 """Figures of a ranking: worths, ranks and pairs. Long lists are cut to their best items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -54,6 +54,23 @@ def intervals(fit: Posterior) -> Figure:
     ax.hlines(rows, lower, upper, colours, lw=3.5)
     ax.scatter(median, rows, s=20, c="white", edgecolors=colours, zorder=3)
     _finish_scale(ax, _WORTH, _needs_log(draws))
+    return fig
+
+
+def beside(fits: Mapping[str, Posterior]) -> Figure:
+    """Two fits' median worths and 90% intervals, item by item in the order of the first."""
+    first, second = (fit.draws() for fit in fits.values())
+    items = first.columns[:MAX_MATRIX]
+    fig, ax = _rows_figure(first.columns, MAX_MATRIX, pitch=0.4)
+    for name, draws, offset, colour in zip(
+        fits, (first, second), (-0.15, 0.15), PALETTE, strict=False
+    ):
+        low, median, high = draws[items].quantile([0.05, 0.5, 0.95]).to_numpy()
+        rows = np.arange(len(items)) + offset
+        ax.hlines(rows, low, high, colour, lw=2, label=name)
+        ax.plot(median, rows, "o", c=colour, ms=3.5)
+    _finish_scale(ax, _WORTH, log=True)
+    fig.legend(loc="outside upper right", ncols=2)
     return fig
 
 

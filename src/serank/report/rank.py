@@ -92,10 +92,11 @@ def _rivals(fit: Posterior, summary: pd.DataFrame) -> list[str]:
         points.append(f"Further down, these cannot be told apart: {'; '.join(map(listed, runs))}.")
     if not (len(close) or runs):
         points.append(f"Each item is better than the next with probability {SURE:.0%} or more.")
+    where = "" if fit.group_of_row is None else ", in a typical group,"
     return [
         *points,
-        f"Being the best is not winning every time: {plain(leader)}'s chance of beating "
-        f"{plain(second)} in the next comparison is {chance(fit.p_wins_next().iloc[0, 1])}.",
+        f"Winning next time is a separate question: {plain(leader)}'s chance of beating "
+        f"{plain(second)} in the next comparison{where} is {chance(fit.p_wins_next().iloc[0, 1])}.",
     ]
 
 
@@ -130,6 +131,16 @@ def one_sided(rankings: Rankings) -> list[str]:
                 f"{listed(names)} never {verb}{s}, so how far {they} {gap}{s} depends on the prior."
             )
     return points
+
+
+def model(fit: Posterior) -> str:
+    prior = f"with $a = {fit.settings['prior']:g}$"
+    if fit.group_of_row is None:
+        return f"Here no rows are declared to be repeats, so the first model is fitted, {prior}."
+    return (
+        f"Here the rows fall into {len(fit.groups):,} groups, so the hierarchical model is fitted, "
+        f"{prior}. The overall worths below are those of a typical group."
+    )
 
 
 def across_components(fit: Posterior) -> str:

@@ -41,13 +41,27 @@ def _strongest(test: FriedmanTest) -> str:
 
 def disagreement(test: FriedmanTest, fit: Posterior) -> str:
     """Where the two analyses part, and why."""
-    points = [other_leader(test, fit), *_other_pairs(test, fit)]
+    points = [_other_leader(test, fit), *_other_pairs(test, fit)]
     if not any(points):
         return "The test and the model agree on the leader, and on which pairs can be told apart."
     return "\n\n".join(filter(None, points))
 
 
-def other_leader(test: FriedmanTest, fit: Posterior) -> str:
+def about_the_leader(test: FriedmanTest, fit: Posterior) -> str:
+    """For the answer: any doubt that the test casts on the model's leader."""
+    better, pairs = fit.p_higher_worth(), test.pairwise
+    leader = better.index[0]
+    close = pairs["b"][(pairs["a"] == leader) & (pairs[_strongest(test)] >= LEVEL)]
+    if test.p_value < LEVEL and len(close) and better.iloc[0].min() >= SURE:
+        caution = (
+            f"The more cautious post-hoc test cannot separate {plain(leader)} from "
+            f"{listed(close, 3)}; the report says why."
+        )
+        return _other_leader(test, fit) or caution
+    return _other_leader(test, fit)
+
+
+def _other_leader(test: FriedmanTest, fit: Posterior) -> str:
     """Empty if the model's leader also has the best mean rank."""
     leader, ranks = fit.draws().columns[0], test.mean_ranks
     if ranks[leader] == ranks.min():
