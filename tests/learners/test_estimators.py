@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.utils.estimator_checks import check_estimator
 
+from serank import InputError
 from serank.learners import CFS, LEARNERS
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS.values(), ids=list(LEARNERS))
@@ -83,6 +84,14 @@ def test_column_names_are_checked_and_forgotten_on_refitting(learner):
     assert not hasattr(model.fit(X, y), "feature_names_in_")
 
 
+@pytest.mark.parametrize("estimator", [*LEARNERS.values(), CFS])
+def test_numbers_whose_squares_would_overflow_are_refused(estimator):
+    X, y = sample()
+    for arguments in (X * 1e200, y), (X, y * 1e200):
+        with pytest.raises(InputError, match="Rescale"):
+            estimator().fit(*arguments)
+
+
 @every_learner
 @given(
     table=arrays(
@@ -95,3 +104,4 @@ def test_column_names_are_checked_and_forgotten_on_refitting(learner):
 def test_awkward_tables_give_finite_predictions(learner, table):
     X, y = table[:, 1:], table[:, 0]
     assert np.isfinite(learner().fit(X[1:], y[1:]).predict(X)).all()
+    assert CFS().fit(X, y).get_support().any()

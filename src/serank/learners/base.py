@@ -12,6 +12,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from serank.errors import InputError
+
+LARGEST = 1e100  # sums of squares of larger numbers may overflow
+
 _SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
@@ -22,14 +26,8 @@ def compiled(function: Callable, **options: Any) -> Callable:
     cache by name, so a checksum of this whole folder goes into the name.
     """
     function.__qualname__ += f"_{_SOURCES:08x}"
-    options |= {
-        "cache": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "no_cfunc_wrapper": True,
-        "forceinline": True,
-    }
-    return numba.njit(function, **options)
+    options |= {"forceinline": True, "no_cfunc_wrapper": True}  # faster to run, and to compile
+    return numba.njit(function, cache=True, nogil=True, error_model="numpy", **options)
 
 
 class Learner(RegressorMixin, BaseEstimator, ABC):
@@ -42,7 +40,7 @@ class Learner(RegressorMixin, BaseEstimator, ABC):
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = np.shape(X)[1]
         else:
-            X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+            X, y = map(in_range, validate_data(self, X, y, dtype=np.float64, y_numeric=True))
         self._fit(_doubles(X), _doubles(y))
         return self
 
@@ -51,7 +49,7 @@ class Learner(RegressorMixin, BaseEstimator, ABC):
         unnamed = hasattr(self, "n_features_in_") and not hasattr(self, "feature_names_in_")
         if not (unnamed and _is_clean(X, 2) and np.shape(X)[1] == self.n_features_in_):
             check_is_fitted(self)
-            X = validate_data(self, X, dtype=np.float64, reset=False)
+            X = in_range(validate_data(self, X, dtype=np.float64, reset=False))
         return self._predict(_doubles(X))
 
     @abstractmethod
@@ -61,9 +59,17 @@ class Learner(RegressorMixin, BaseEstimator, ABC):
     def _predict(self, X: np.ndarray) -> np.ndarray: ...
 
 
+def in_range(values: ArrayLike) -> np.ndarray:
+    """The values as doubles, provided that none is too large to work with."""
+    doubles = np.asarray(values, dtype=np.float64)
+    if not (largest := np.abs(doubles).max()) <= LARGEST:
+        raise InputError(f"The data holds {largest:g}, but the limit is {LARGEST:g}. Rescale it.")
+    return doubles
+
+
 def _is_clean(values: Any, ndim: int) -> bool:
     doubles = type(values) is np.ndarray and values.dtype == np.float64
-    return doubles and values.ndim == ndim and values.size > 0 and bool(np.isfinite(values).all())
+    return doubles and values.ndim == ndim and values.size > 0 and np.abs(values).max() <= LARGEST
 
 
 def _doubles(values: ArrayLike) -> np.ndarray:

@@ -9,6 +9,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from serank.learners.base import in_range
 from serank.learners.search import best_first
 
 
@@ -22,7 +23,7 @@ class CFS(SelectorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose among the columns of `X`, given the target `y`."""
         table = np.column_stack(validate_data(self, X, y, dtype=np.float64, y_numeric=True))
-        spread, relevance, overlap = _associations(table)
+        spread, relevance, overlap = _associations(in_range(table))
         signal, noise = spread * relevance, np.outer(spread, spread) * overlap
 
         def merits(chosen: np.ndarray) -> np.ndarray:
@@ -48,8 +49,9 @@ class CFS(SelectorMixin, BaseEstimator):
 
 def _associations(table: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each predictor's spread, its |r| with the last column, and its |r| with the others."""
-    constant = np.ptp(table, axis=0) == 0
-    spread = np.where(constant, 1, table.std(axis=0))
+    sd = (table - table[0]).std(axis=0)  # measured from one of its values, a constant is exactly 0
+    constant = sd == 0
+    spread = np.where(constant, 1, sd)
     standard = np.where(constant, 0, table - table.mean(axis=0)) / spread
     r = np.abs(standard.T @ standard / len(table)).astype(np.float32)  # Weka's precision
     overlap = np.where(constant | constant[:, None], 1, r)

@@ -25,7 +25,7 @@ class RandomForest(Learner):
         seeds, seed_rows = _draw_bags(bags)
         seed_rows, tree_row = np.unique(seed_rows, return_inverse=True)
         seeds += row_hashes(np.column_stack([X[seed_rows], y[seed_rows]]))[tree_row]
-        size = 2 * np.count_nonzero(bags)
+        size = 2 * int(np.count_nonzero(bags))
         self.nodes_, self.means_ = Nodes.empty(size), np.zeros(size)
         _grow_all(self.nodes_, self.means_, X.T.copy(), y, bags, seeds, SortSpace.of_size(len(y)))
 
