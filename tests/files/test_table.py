@@ -96,6 +96,7 @@ def test_names_stay_text_through_our_own_csv(read, name):
         ("1,2,3\n2,1,3\n", "Add a row of names"),
         ("a,b\n", "no data"),
         ("", "empty"),
+        pytest.param("a," * 2000 + "a\n", "limit of 2,000", id="wide"),
         ("a,b\n\0,1\n", "not readable text"),
     ],
 )

@@ -17,6 +17,7 @@ from serank.files.text import read_bytes
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
+MAX_COLUMNS = 2_000
 
 
 def find_separator(text: str) -> str:
@@ -38,7 +39,9 @@ def _sample(text: str, separator: str) -> list[list[str]]:
 def delimited_grid(text: str, separator: str) -> pd.DataFrame:
     # No row can have more cells than this, so rows of any length are kept for checking.
     width = 1 + max(line.count(separator) for line in text.split("\n"))
-    width = max([width, *map(len, _sample(text, separator))])
+    sampled = max(map(len, _sample(text, separator)), default=0)
+    _check_width(sampled)
+    width = max(width, sampled)
     try:
         grid = pd.read_csv(
             io.BytesIO((separator * (width - 1) + " \n" + text).encode()),
@@ -72,10 +75,19 @@ def workbook_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
             "Save it again as xlsx with no password, or as CSV."
         ) from None
     sheet = max(sheets, key=lambda sheet: (sheet.height > 1, sheet.width > 1))
+    _check_width(sheet.width)
     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [list(map(_cell_text, row)) for row in values]
     grid = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=str)
     return _trimmed(grid), sheet.name if len(sheets) > 1 else None
+
+
+def _check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has more columns than the limit of {MAX_COLUMNS:,}. Remove those that you "
+            "do not need, or check that its rows and columns are not the wrong way round."
+        )
 
 
 def _cell_text(value: object) -> str:

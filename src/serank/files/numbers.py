@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from serank.errors import InputError
 
@@ -128,7 +130,9 @@ def cell_error(faulty: pd.Series, reason: str) -> InputError:
 
 
 def _matches(cells: pd.Series, pattern: str) -> np.ndarray:
-    return cells.str.fullmatch(pattern).to_numpy(bool)
+    # Directly, as pandas takes longer to inspect the pattern than to match a short column.
+    text = pa.array(cells, pa.large_string())
+    return np.array(pc.match_substring_regex(text, f"^(?:{pattern})$"))
 
 
 def _parse(cells: pd.Series, mark: str) -> np.ndarray:

@@ -86,7 +86,7 @@ def _read_cells(
         grid, sheet = workbook_grid(path)
     else:
         contents = read_text(path)
-        if max_rows and contents.count("\n") > max_rows + 2 * MARGIN:  # refuse before parsing
+        if max_rows and contents.count("\n") > max_rows + MARGIN:  # refuse before parsing
             _check_length(sum(map(bool, contents.split("\n"))) - 1, max_rows)
         if path.suffix.lower() == ".arff":
             return *arff_cells(contents), None, []

@@ -92,7 +92,7 @@ def _rivals(fit: Posterior, summary: pd.DataFrame) -> list[str]:
         points.append(f"Further down, these cannot be told apart: {'; '.join(map(listed, runs))}.")
     if not (len(close) or runs):
         points.append(f"Each item is better than the next with probability {SURE:.0%} or more.")
-    where = "" if fit.group_of_row is None else ", in a typical group,"
+    where = "" if fit.group_of_row is None else ", in a new group,"
     return [
         *points,
         f"Winning next time is a separate question: {plain(leader)}'s chance of beating "
