@@ -66,7 +66,7 @@ def test_a_large_tie_of_equals_has_a_closed_form(size, log_ratio):
     )
 
 
-def test_many_sets_seen_once_do_not_overflow_their_shared_logarithm():
+def test_worths_may_span_hundreds_of_orders_of_magnitude():
     rankings = Rankings.from_orderings([range(1000)])
     log_worth = np.linspace(300, -300, 1000)
     value, _ = log_likelihood(log_worth, reduce_rankings(rankings))

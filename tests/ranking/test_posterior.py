@@ -50,14 +50,14 @@ def test_draws_survive_netcdf(split_fit, tmp_path):
 @pytest.mark.parametrize("memory", [-0.3, 0, 0.6, 0.9])
 def test_diagnostics_agree_with_arviz(memory):
     draws = np.exp(
-        lfilter([1], [1, -memory], np.random.default_rng(0).normal(size=(4, 1001, 3)), 1)
+        lfilter([1], [1, -memory], np.random.default_rng(0).normal(size=(4, 1000, 3)), 1)
     )
     draws[0, :, 2] *= 1.1
     found, data = convergence(draws), xr.Dataset({"x": (("chain", "draw", "item"), draws)})
-    assert found.r_hat == pytest.approx(az.rhat(data)["x"].values, abs=1e-5)
-    assert found.ess_bulk == pytest.approx(az.ess(data)["x"].values, rel=0.03)
+    assert found.r_hat == pytest.approx(az.rhat(data)["x"].values, abs=1e-9)
+    assert found.ess_bulk == pytest.approx(az.ess(data)["x"].values, rel=1e-3)
     tail = az.ess(data, method="tail", prob=(0.05, 0.95))["x"].values
-    assert found.ess_tail == pytest.approx(tail, rel=0.05)
+    assert found.ess_tail == pytest.approx(tail, rel=1e-3)
 
 
 def test_a_chain_that_never_moves_has_not_converged():

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+_BATCH = 40_000  # draws at a time, few enough to stay in the processor's cache
+
 
 class Convergence(NamedTuple):
     """One value for each quantity."""
@@ -23,56 +25,68 @@ def convergence(draws: np.ndarray) -> Convergence:
     """Diagnose draws shaped (chain, draw, quantity). Chains are split, so one is enough."""
     half = draws.shape[1] // 2
     split = np.concatenate([draws[:, :half], draws[:, -half:]]).transpose(2, 0, 1)
-    batches = np.array_split(split, min(len(split), 1 + split.size // 500_000))
+    batches = np.array_split(split, min(len(split), 1 + split.size // _BATCH))
     return Convergence(*np.hstack([_diagnose(np.ascontiguousarray(b)) for b in batches]))
 
 
 def _diagnose(split: np.ndarray) -> np.ndarray:
+    """`split` is shaped (quantity, half chain, draw)."""
     bulk, ordered = _normal_scores(split)
     n = ordered.shape[1]
     low, high = ordered[:, n // 20 - 1, None, None], ordered[:, -(n // 20), None, None]
     median = (ordered[:, n // 2 - 1] + ordered[:, n // 2]) / 2
     folded, _ = _normal_scores(np.abs(split - median[:, None, None]))
+    r_hat = np.maximum(_r_hat(bulk), _r_hat(folded))
     ess = _ess(np.concatenate([bulk, split <= low, split >= high])).reshape(3, -1)
-    return np.array([np.maximum(_r_hat(bulk), _r_hat(folded)), ess[0], ess[1:].min(axis=0)])
+    return np.array([r_hat, ess[0], ess[1:].min(axis=0)])
 
 
 def _normal_scores(split: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The draws replaced by the normal quantiles of their ranks, and the sorted draws."""
     flat = split.reshape(len(split), -1)
+    n = flat.shape[1]
     order = np.argsort(flat, axis=1)
-    order += flat.shape[1] * np.arange(len(flat))[:, None]
-    ordered = flat.ravel()[order]
-    quantiles = np.tile(_normal_quantiles(flat.shape[1]), len(flat))
-    # A rejected move repeats a draw. Equal draws share a score, whichever chain they are in.
-    first = np.flatnonzero(np.diff(ordered, axis=1, prepend=-np.inf))
-    repeats = np.diff(first, append=flat.size)
+    order += n * np.arange(len(flat))[:, None]
+    ordered = flat.take(order)
+    # A rejected move repeats a draw. Equal draws share the mean of their first and last ranks.
+    rank, differs = np.arange(n, dtype=np.int32), ordered[:, 1:] != ordered[:, :-1]
+    twice_rank = np.full(flat.shape, n - 1, dtype=np.int32)
+    twice_rank[:, 1:] += np.maximum.accumulate(differs * rank[1:], axis=1)
+    twice_rank[:, -2::-1] -= np.maximum.accumulate(differs[:, ::-1] * rank[1:], axis=1)
     scores = np.empty(flat.size)
-    scores[order.ravel()] = np.repeat(quantiles[first + repeats // 2], repeats)
+    scores[order] = _normal_quantiles(n).take(twice_rank)
     return scores.reshape(split.shape), ordered
 
 
 @lru_cache(maxsize=4)
 def _normal_quantiles(n: int) -> np.ndarray:
-    return ndtri((np.arange(1, n + 1) - 3 / 8) / (n + 1 / 4))
+    """For the ranks 1, 1.5, ..., n."""
+    return ndtri((np.arange(2, 2 * n + 1) / 2 - 3 / 8) / (n + 1 / 4))
 
 
-def _r_hat(split: np.ndarray) -> np.ndarray:
-    n = split.shape[2]
-    within = np.maximum(split.var(axis=2, ddof=1).mean(axis=1), 1e-300)
-    return np.sqrt((n - 1) / n + split.mean(axis=2).var(axis=1, ddof=1) / within)
+def _r_hat(scores: np.ndarray) -> np.ndarray:
+    n, means = scores.shape[2], scores.mean(axis=2)
+    within = (np.vecdot(scores, scores) - n * means**2).mean(axis=1) / (n - 1)
+    return np.sqrt((n - 1) / n + means.var(axis=1, ddof=1) / np.maximum(within, 1e-300))
 
 
-def _ess(split: np.ndarray) -> np.ndarray:
-    """Sum the autocorrelations over Geyer's initial monotone sequence."""
-    _, chains, n = split.shape
-    means = split.mean(axis=2, keepdims=True)
-    spectrum = np.fft.rfft(split - means, 2 * n)
-    power = (spectrum.real**2 + spectrum.imag**2).mean(axis=1)
-    covariance = np.fft.irfft(power)[:, : n - n % 2] / n
-    total = np.maximum(covariance[:, :1] + means.var(axis=1, ddof=1), 1e-300)
-    correlation = 1 - (covariance[:, :1] * n / (n - 1) - covariance) / total
-    correlation[:, 0] = 1
-    pairs = np.minimum.accumulate(correlation[:, ::2] + correlation[:, 1::2], axis=1)
-    time = 2 * np.maximum(pairs, 0).sum(axis=1) - 1
+def _ess(series: np.ndarray) -> np.ndarray:
+    """Sum the autocorrelations over Geyer's initial monotone sequence, which is usually short."""
+    _, chains, n = series.shape
+    means = series.mean(axis=2)
+    series -= means[..., None]
+    variance = np.vecdot(series, series).mean(axis=1) / n
+    total = np.maximum(variance + means.var(axis=1, ddof=1), 1e-300)
+    time, pair = np.full(len(series), -1.0), np.full(len(series), np.inf)
+    active = np.arange(len(series))
+    for lag in range(0, n - 1, 2):
+        sums = [np.vecdot(series[..., : n - t], series[..., t:]) for t in (lag, lag + 1)]
+        lost = variance[active] * n / (n - 1) - np.sum(sums, axis=2) / (chains * n)
+        even, odd = 1 - lost / total[active]
+        even = even if lag else np.ones(len(active))
+        pair = np.minimum(pair, even + odd)
+        time[active] += np.where(pair > 0, 2 * pair, np.maximum(even, 0))
+        active, series, pair = active[pair > 0], series[pair > 0], pair[pair > 0]
+        if not len(active):
+            break
     return chains * n / np.maximum(time, 1 / np.log10(chains * n))

@@ -42,7 +42,7 @@ def plackett_luce(
     Until then the chains run for longer, so there may be more than `draws` draws in each. If that
     does not help, a ConvergenceError is raised.
     """
-    _check_settings(rankings, prior, draws, chains, seed)
+    check_settings(rankings, prior, draws, chains, seed)
     choices = reduce_rankings(rankings)
     target = choices.with_prior(float(prior))
     normal, rng = laplace(target), np.random.default_rng(seed)
@@ -96,9 +96,10 @@ def maximum_likelihood(rankings: Rankings) -> pd.Series:
 
 
 def shares(log_worth: np.ndarray) -> np.ndarray:
-    """Worths that sum to 1 along the last axis."""
-    worth = np.exp(log_worth - log_worth.max(axis=-1, keepdims=True))
-    return worth / worth.sum(axis=-1, keepdims=True)
+    """Worths that sum to 1 along the last axis, from their logs relative to one of them."""
+    worth = np.exp(log_worth)
+    worth /= np.einsum("...i->...", worth)[..., None]
+    return worth
 
 
 def _check_maximum_exists(rankings: Rankings) -> None:
@@ -125,7 +126,7 @@ def _check_rankings(rankings: Rankings) -> None:
         )
 
 
-def _check_settings(rankings: Rankings, prior: float, draws: int, chains: int, seed: int) -> None:
+def check_settings(rankings: Rankings, prior: float, draws: int, chains: int, seed: int) -> None:
     _check_rankings(rankings)
     if not (isinstance(prior, Real) and MIN_PRIOR <= prior <= MAX_PRIOR):
         raise InputError(f"prior is {prior!r}. Give a number from {MIN_PRIOR} to {MAX_PRIOR:,.0f}.")

@@ -104,9 +104,9 @@ def hierarchical_plackett_luce(
     A larger `prior` holds the overall worths closer to equal. The fit has no divergences and an
     R-hat below 1.01 throughout; it may take more than `draws` draws, or raise ConvergenceError.
     """
-    from serank.ranking.fit import _check_settings, shares
+    from serank.ranking.fit import check_settings, shares
 
-    _check_settings(rankings, prior, draws, chains, seed)
+    check_settings(rankings, prior, draws, chains, seed)
     check_size(rankings, groups)
 
     from serank.ranking.hierarchical_model import hierarchical_model

@@ -17,6 +17,7 @@ MAX_SPAN = 680.0  # of the log worths; wider, and their ratios no longer fit in 
 LARGEST_SMALL_TIE = 4  # up to this size, summing over subsets is quicker than integrating
 _BLOCK = 16  # grid points handled at a time
 _NEGLIGIBLE = 21.0  # how far below its peak the log integrand is cut off
+_BITS_OF_ROOT_HALF = np.sqrt(0.5).view(np.int64)
 
 # Reordering sums lets them be vectorised. Infinities and NaN keep their meaning.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
@@ -43,17 +44,12 @@ def log_likelihood(log_worth: np.ndarray, choices: Choices) -> tuple[float, np.n
         value += choices.wins[i] * centred
 
     total, slope = np.empty(len(parent)), np.empty(len(parent))  # W_S, and d value / d W_S
-    total[0], slope[0], product = 0.0, 0.0, 1.0
+    total[0] = slope[0] = 0.0
     for s in range(1, len(parent)):
         total[s] = total[np.uint32(parent[s])] + worth[np.uint32(added[s])]
+    for s in range(1, len(parent)):
         slope[s] = -chosen[s] / total[s]
-        if chosen[s] == 1 and 1e-150 < product < 1e150:
-            product *= total[s]  # most sets occur once, and many can share one logarithm
-        elif chosen[s] > 0:
-            value -= chosen[s] * math.log(total[s])
-            if chosen[s] == 1:
-                value, product = value - math.log(product), 1.0
-    value -= math.log(product)
+        value -= chosen[s] * _log(total[s])
 
     if len(choices.tie_size):
         value += _small_ties(choices, worth, total, slope, gradient)
@@ -150,11 +146,7 @@ def _large_ties(
                 cell = item * blocks + last
                 if not known[cell]:
                     known[cell] = 1
-                    for j in range(_BLOCK):
-                        x = worth[item] * time[here + j]
-                        done = -math.expm1(-x)
-                        log_done[cell * _BLOCK + j] = math.log(done)
-                        d_log_done[cell * _BLOCK + j] = x * (1 - done) / done
+                    _tabulate(worth[item], time, here, log_done, d_log_done, cell * _BLOCK)
                 for j in range(_BLOCK):
                     height[np.uint64(here + j)] += log_done[np.uint64(cell * _BLOCK + j)]
             for j in range(_BLOCK):
@@ -165,7 +157,7 @@ def _large_ties(
         window = range(np.uint64(first * _BLOCK), np.uint64((last + 1) * _BLOCK))
         area = moment = 0.0
         for j in window:
-            height[j] = _exp_of_negative(height[j] - peak)
+            height[j] = 1 + _expm1(height[j] - peak)
             area += height[j]
             moment += height[j] * time[j]
         value += count * (peak + math.log(area * step))
@@ -180,15 +172,38 @@ def _large_ties(
 
 
 @_part
-def _exp_of_negative(x: float) -> float:
-    """exp(x) to within 1e-13, by a series and squaring. Unlike math.exp, it can be vectorised."""
-    y = max(x, -50.0) / 64
-    series = 1.0
-    for n in range(7, 0, -1):
+def _tabulate(
+    worth: float, time: np.ndarray, here: int, log_done: np.ndarray, d_log_done: np.ndarray, to: int
+) -> None:
+    """For a block of times, log P(the item has finished) and its derivative in log worth."""
+    for j in range(_BLOCK):
+        x = min(worth * time[np.uint64(here + j)], 50.0)
+        done, at = -_expm1(-x), np.uint64(to + j)
+        log_done[at], d_log_done[at] = _log(done), x * (1 - done) / done
+
+
+@_part
+def _expm1(x: float) -> float:
+    """exp(x) - 1 for x <= 0, by a series and doubling. Unlike math's, it can be vectorised."""
+    y, series = max(x, -50.0) / 64, 1.0
+    for n in range(8, 1, -1):
         series = 1 + series * y * (1 / n)
+    y *= series
     for _ in range(6):
-        series *= series
-    return series
+        y *= y + 2
+    return y
+
+
+@_part
+def _log(x: float) -> float:
+    """Likewise log(x), as x = m 2^e with m near 1, and log(m) = 2 artanh((m - 1) / (m + 1))."""
+    bits = np.float64(x).view(np.int64)
+    e = (bits - _BITS_OF_ROOT_HALF) >> 52
+    m = np.int64(bits - (e << 52)).view(np.float64)
+    s, series = (m - 1) / (m + 1), 0.0
+    for n in range(19, 0, -2):
+        series = series * (s * s) + 2 / n
+    return e * math.log(2) + s * series
 
 
 @_kernel

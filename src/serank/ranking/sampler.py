@@ -53,8 +53,9 @@ class Sampler:
             )
         kept, log_ratios = np.empty((chains, draws, len(self.mode))), np.empty((chains, moves))
         log_worth = np.empty((moves, len(self.mode)))
-        # A quarter turn gives an independent draw. Longer ones vary, lest some come full circle.
-        turn, jitter = np.pi / 2 * self.stretch, min(self.stretch - 1, 0.5)
+        # A quarter turn gives an independent draw, and a little more makes up for rejections.
+        # Longer turns vary, lest some come full circle.
+        turn, jitter = max(np.pi / 2 * self.stretch, 1.7), min(self.stretch - 1, 0.5)
         for chain, position in enumerate(self.positions):
             momenta = self.rng.standard_normal((moves, len(position)))
             angles = turn * self.rng.uniform(1 - jitter, 1 + jitter, moves)
