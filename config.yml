@@ -53,6 +53,7 @@ chapters:
   15_kumar_stability:
     notebook: kumar_stability
     title: Do Kumar's winners hold?
+    files: [public:cocomo81.arff, public:cocomonasa1.arff, public:cocomonasa2.arff]
 
   20_plackett_luce:
     notebook: plackett_luce
@@ -89,3 +90,70 @@ chapters:
     title: "Somayagi: databases"
     file: public:databases.csv
     tie_breaks: 5
+
+  30_rank_browsers:
+    notebook: rank
+    title: "Full report: browsers"
+    file: public:browsers.csv
+    options: {direction: ranks}
+  31_rank_films:
+    notebook: rank
+    title: "Full report: films"
+    file: public:netflix.soc
+  32_rank_classifiers:
+    notebook: rank
+    title: "Full report: classifiers"
+    file: public:classifiers.csv
+    options: {direction: higher}
+  33_rank_languages:
+    notebook: rank
+    title: "Full report: languages"
+    file: public:languages.csv
+    options: {direction: higher, missing: 0}
+  34_rank_databases:
+    notebook: rank
+    title: "Full report: databases"
+    file: public:databases.csv
+    options: {direction: ranks}
+  35_rank_example:
+    notebook: rank
+    title: Ranking a simulated survey
+    file: example:simulated_survey.csv
+    options: {direction: ranks}
+
+  40_repeated_measures:
+    notebook: rank
+    title: "Repeated measures: graph heuristics"
+    file: public:graph_heuristics.csv
+    options: {direction: higher, id: [Size, Radius]}
+  41_coverage:
+    notebook: coverage
+    title: Do the intervals survive repeats?
+  42_drift:
+    notebook: drift
+    title: Change over time
+    file: public:languages.csv
+  43_simulation:
+    notebook: simulation
+    title: How many datasets does a study need?
+
+  50_recommend_example:
+    notebook: recommend
+    title: Estimating simulated projects
+    file: example:simulated_projects.csv
+    predict: example:simulated_new_projects.csv
+    options: {target: effort, baseline: team_estimate}
+  51_best_technique:
+    notebook: best_technique
+    title: Which technique is best in general?
+    files:
+      - public:albrecht.arff
+      - public:china.arff
+      - public:cocomo81.arff
+      - public:cocomonasa1.arff
+      - public:cocomonasa2.arff
+      - public:desharnais.csv
+      - public:kitchenham.arff
+      - public:maxwell.arff
+      - public:miyazaki94.arff
+      - public:ucp.csv

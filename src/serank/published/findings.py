@@ -1,36 +1,112 @@
 """What each document's conclusions are worth, in words made from the study's results."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
-from serank.published.ledger import ERRATUM, NO_DATA
-from serank.report.text import chance, counted, listed, plain
+from serank.files.datasets import printed
+from serank.published.comparison import moves, places, spread
+from serank.published.ledger import ERRATUM, NOT_RUN
+from serank.report.text import chance, counted, listed
 
 
-def _result(study: str | Path, name: str) -> pd.DataFrame | None:
-    path = Path(study, "data", "results", f"{name}.csv")
-    return pd.read_csv(path, index_col=0) if path.exists() else None
+def _winners(winners: pd.DataFrame) -> str:
+    firsts = listed(
+        f"{row.times_first} ({row.published_winner} on {row.Index})" for row in winners.itertuples()
+    )
+    return (
+        f"The paper's winners depend on the split. Of {winners['seeds'].max()} cross-validation "
+        f"seeds, the published winner is first under all three methods in {firsts}."
+    )
+
+
+def _unrankable(winners: pd.DataFrame) -> str:
+    seeds = listed(winners["cannot_be_ranked"])
+    return f"On {seeds} of those seeds, a zero or negative estimate leaves no ranking at all."
+
+
+def _logarithms(errors: pd.DataFrame) -> str:
+    ours, theirs = (
+        listed(f"{x:.2f}" for x in errors[f"{who}_MMRE"]) for who in ("regression", "winner")
+    )
+    return (
+        "How effort is modelled matters too. A plain regression on logarithms has a mean relative "
+        f"error of {ours} on the three datasets, where the published winners have {theirs}."
+    )
+
+
+def _best_technique(ranking: pd.DataFrame) -> str:
+    leaders = listed(f"{name} ({chance(p)})" for name, p in ranking["p_best"].nlargest(3).items())
+    return f"Over the public histories, the techniques most probably best in general are {leaders}."
+
+
+def _leaders(*rankings: pd.DataFrame) -> str:
+    leaders = listed(f"{r.index[0]} ({chance(r['p_best'].iloc[0])})" for r in rankings)
+    return (
+        "Fitted soundly, its datasets' leaders and their probabilities of being best are"
+        f" {leaders}."
+    )
+
+
+def _languages(sound: pd.DataFrame, readings: pd.DataFrame) -> str:
+    change = moves(places(printed("somayagi_table_6.5")["value"]), places(sound["worth"]), most=2)
+    fallen = (readings["Zeros last"] - readings["As printed"]).idxmax()
+    return (
+        f"Reading the ranks the right way round matters for the languages. {change} Leaving out the"
+        f" months before a release puts {fallen} in place {readings.loc[fallen, 'Zeros absent']}."
+    )
+
+
+def _databases(sound: pd.DataFrame) -> str:
+    change = moves(places(printed("somayagi_table_6.6")["value"]), places(sound["worth"]))
+    return (
+        "Breaking ties at random hides how far apart the databases are: the most popular is worth "
+        f"{spread(sound['worth'])} times the least. {change}"
+    )
+
+
+_SOUND = [
+    f"somayagi_sound_{s}" for s in ("browsers", "films", "classifiers", "languages", "databases")
+]
+
+# Each finding, and the result tables that it reads. The first of a document is its headline.
+_FINDINGS: dict[str, list[tuple[Callable[..., str], list[str]]]] = {
+    "Kumar": [
+        (_winners, ["kumar_stability_winners"]),
+        (_unrankable, ["kumar_stability_winners"]),
+        (_logarithms, ["kumar_stability_regression"]),
+        (_best_technique, ["best_technique_ranking"]),
+    ],
+    "Somayagi": [
+        (_leaders, _SOUND),
+        (_languages, ["somayagi_sound_languages", "somayagi_language_places"]),
+        (_databases, ["somayagi_sound_databases"]),
+    ],
+}
+
+
+def findings(study: str | Path, document: str) -> list[str]:
+    """The findings about a document whose results are in the folder `study`."""
+    found = []
+    for finding, tables in _FINDINGS[document]:
+        paths = [Path(study, "data", "results", f"{table}.csv") for table in tables]
+        if all(path.exists() for path in paths):
+            found.append(finding(*(pd.read_csv(path, index_col=0) for path in paths)))
+    return found
 
 
 def reproduction(ledger: pd.DataFrame, document: str) -> str:
     rows = ledger[ledger["document"] == document]
-    sentence = f"{rows['matched'].sum():,} of the {rows['cells'].sum():,} cells compared match"
+    cells, matched, unrun = (
+        rows["cells"].sum(),
+        rows["matched"].sum(),
+        (rows["note"] == NOT_RUN).sum(),
+    )
+    sentence = (
+        f"{'All' if matched == cells else f'{matched} of the'} {cells} printed values compared are"
+        " regenerated"
+    )
     if errata := list(rows.loc[rows["verdict"] == ERRATUM, "item"]):
         sentence += f"; the others are misprints in {listed(errata)}"
-    unrun = (rows["verdict"] == NO_DATA) & rows["note"].str.startswith("Not regenerated")
-    return sentence + (
-        f". {counted(unrun.sum(), 'item')} could not be regenerated." if unrun.any() else "."
-    )
-
-
-def kumar(study: str | Path) -> list[str]:
-    return []
-
-
-def somayagi(study: str | Path) -> list[str]:
-    return []
-
-
-def headline(study: str | Path, ledger: pd.DataFrame) -> str:
-    return reproduction(ledger, "Kumar")
+    return f"{sentence}. {counted(unrun, 'item')} could not be rerun." if unrun else f"{sentence}."
