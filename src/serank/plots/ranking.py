@@ -111,10 +111,12 @@ def win_rates(table: pd.DataFrame, most: int = 15) -> Figure:
     names = [f"{label(item, 18)} over {label(other, 18)}" for item, other in shown.index]
     rows = np.arange(len(shown))
     fig, ax = _rows_figure(names, most, pitch=0.26, name_width=42)
-    ax.hlines(rows, shown["low"], shown["high"], PALETTE[5], lw=6, label="Predicted (90%)")
+    low, high = shown["low"] - 0.004, shown["high"] + 0.004  # so that a single value shows too
+    ax.hlines(rows, low, high, PALETTE[5], lw=8, label="Predicted (90%)")
     ax.plot(shown["observed"], rows, "o", c="black", ms=4, label="Observed")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _finish_scale(ax, "Share of comparisons won (a tie is half)", log=False)
+    ax.set_xlim(min(0.5, low.min(), shown["observed"].min()) - 0.03, 1.03)
     fig.legend(loc="outside upper right", ncols=2)
     return fig
 
