@@ -44,10 +44,12 @@ def verdicts(counts: pd.DataFrame, published: Mapping[str, str], techniques: int
     fig, axes = figure(8, 3.8, 1, len(counts), sharex=True, sharey=True, squeeze=False)
     for ax, (dataset, row) in zip(axes.flat, counts.iterrows(), strict=True):
         colours = np.where(np.arange(len(row)) < techniques, BLUE, GREY)
-        colours[row.index == published[str(dataset)]] = ORANGE
+        is_published = row.index == published[str(dataset)]
+        colours[is_published] = ORANGE
         bars = ax.barh(row.index, row, color=colours)
-        ax.bar_label(bars, [str(count or "") for count in row], padding=2, fontsize=8.5)
-        ax.set(title=dataset, ylim=(len(row) - 0.4, -0.6), xlim=(0, 1.15 * counts.max(axis=None)))
+        notes = np.where(is_published, row.astype(str) + " (published)", row.replace(0, ""))
+        ax.bar_label(bars, notes, padding=2, fontsize=8.5)
+        ax.set(title=dataset, ylim=(len(row) - 0.4, -0.6), xlim=(0, 1.3 * counts.max(axis=None)))
     fig.supxlabel("Number of seeds", fontsize="medium")
     return fig
 
