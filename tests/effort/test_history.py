@@ -170,6 +170,8 @@ def test_ratings_in_words_become_multipliers_or_steps(name, values):
 def test_a_code_is_the_same_category_however_it_was_read():
     column = Column.of(pd.Series([3, 1, None], name="site"), category=True)
     assert column.read(pd.Series(["1", "3", "9"])).tolist() == [1, 0, -1]
+    names = pd.Series(["Web", "C#", "web.", " WEB", "C"], name="site")
+    assert Column.of(names).read(names).tolist() == [0, 1, 0, 0, 2]
 
 
 def test_a_stray_word_does_not_turn_numbers_into_categories(simulate):

@@ -81,8 +81,9 @@ def _demand(cells: pd.Series, values: np.ndarray, expected: str) -> np.ndarray:
 
 
 def _labels(cells: pd.Series) -> pd.Series:
-    # A column of codes is read as 2.0 when it has a blank and as 2 when it has none.
-    return cells.astype(str).str.strip().str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+    """One spelling for "Web" and "web.", and for a code read as 2 here and as 2.0 there."""
+    text = cells.astype(str).str.normalize("NFKC").str.casefold().str.strip().str.rstrip(".")
+    return text.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
 
 
 def _are_dates(filled: pd.Series) -> bool:

@@ -30,7 +30,9 @@ def answer(
     best, trial = comparison.recommended, comparison.trial
     measures, beats = comparison.measures().loc[best], comparison.beats()
     choice = f"{plain(best)} ({_title(best, trial, candidates)})"
-    if beats.loc[best, MEDIAN] >= CLEAR and beats.loc[best, GUESSING] >= CLEAR:
+    if best == OWN and beats.loc[best, MEDIAN] >= CLEAR:
+        verdict = "**Recommended: keep the team's own estimates.** They came first overall."
+    elif beats.loc[best, MEDIAN] >= CLEAR and beats.loc[best, GUESSING] >= CLEAR:
         verdict = f"**Recommended: {choice}.**"
     else:
         verdict = f"**This history cannot support a recommendation.** First in line is {choice}."
@@ -38,7 +40,7 @@ def answer(
         firmness(comparison),
         f"On projects that it had not seen, its mean error in {plain(problem.target)} was "
         f"{amount(measures['MAE'])}, which is {abs(measures['SA']):.0f}% "
-        f"{'less' if measures['SA'] >= 0 else 'more'} than by random guessing. 80% of actual "
+        f"{'less' if measures['SA'] >= 0 else 'more'} than by random guessing. About 80% of actual "
         f"efforts were within a factor of {factor:.2f} of its estimate.",
         *against_baselines(comparison),
     ]
@@ -60,7 +62,8 @@ def _title(name: str, trial: Trial, candidates: Mapping[str, Candidate]) -> str:
 def firmness(comparison: Comparison) -> str:
     best, p_first = comparison.recommended, comparison.p_first
     rivals = p_first.drop(best).loc[lambda p: p >= _RIVAL].sort_values(ascending=False)
-    text = f"Its probability of being first is {chance(p_first[best])}."
+    text = f"Its probability of being first is {chance(p_first[best])}"
+    text += ", so the choice is not a firm one." if p_first[best] < 0.8 else "."
     if len(rivals):
         named = listed(f"{name} ({chance(p)})" for name, p in rivals.items())
         text += f" First place could also go to {named}."
