@@ -7,7 +7,9 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
+from serank.errors import InputError
 from serank.ranking.friedman import LEVEL, friedman
 
 # What a method concludes: a score for each item, and whether it claims that i is better than j.
@@ -70,8 +72,36 @@ def compare(
             for method, verdict in judge(scores, study_seed).items():
                 records.append((name, size, method, *_mark(verdict, world)))
     keys = ["world", "datasets", "method"]
-    studies = pd.DataFrame(records, columns=keys + OUTCOMES).groupby(keys, sort=False)
-    return studies.mean().join(studies.sem().add_suffix("_se"))
+    return mean_and_error(pd.DataFrame(records, columns=keys + OUTCOMES), keys)
+
+
+def mean_and_error(studies: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """The mean of each outcome over replicate studies, and its Monte Carlo standard error."""
+    grouped = studies.groupby(keys, sort=False)
+    if grouped.size().min() < 2 or studies.empty:
+        raise InputError("A simulation needs at least 2 replicates. Ask for more.")
+    return grouped.mean().join(grouped.sem().add_suffix("_se"))
+
+
+def datasets_needed(rates: pd.DataFrame, outcome: str, target: float) -> pd.DataFrame:
+    """The size of study at which a rate from `compare` reaches `target` and stays there.
+
+    It is interpolated between the sizes tried, and is infinite if the largest falls short. `low`
+    and `high` move the rates by one Monte Carlo standard error.
+    """
+    sizes = {}
+    for name, shift in ("datasets", 0), ("low", 1), ("high", -1):
+        curves = (rates[outcome] + shift * rates[f"{outcome}_se"]).unstack("datasets")
+        sizes[name] = curves.apply(_crossing, axis=1, target=target)
+    return pd.DataFrame(sizes).reindex(rates.index.droplevel("datasets").unique())
+
+
+def _crossing(curve: pd.Series, target: float) -> float:
+    floor = np.minimum.accumulate(curve.to_numpy()[::-1])[::-1]
+    # Power is close to a normal curve in the square root of the size of the study.
+    z = ndtri(np.clip(floor, 0.005, 0.995))
+    root = np.interp(ndtri(target), z, np.sqrt(curve.index), right=np.inf)
+    return float(np.ceil(root**2 - 1e-9))
 
 
 def _mark(verdict: Verdict, world: World) -> tuple[float, float, float]:
