@@ -132,7 +132,7 @@ def _compile_stan() -> Path:
         _run("micromamba", "create", "-y", "-p", prefix, *channel, "cmdstan")
     program = prefix / source.stem
     shutil.copy2(source, prefix)
-    make = ["make", "-C", prefix / "bin" / "cmdstan", "STANCFLAGS=--O1", program]
+    make: list[str | Path] = ["make", "-C", prefix / "bin" / "cmdstan", "STANCFLAGS=--O1", program]
     _run("micromamba", "run", "-p", prefix, *make)
     return program
 

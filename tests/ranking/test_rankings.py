@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from serank import InputError, Rankings
+from serank import InputError, Rankings, read_table
 from serank.ranking import validation
 
 scores = arrays(
@@ -47,7 +47,9 @@ def test_blanks_can_tie_for_last(frame):
 def test_pairwise_wins_are_strict_and_counted(frame):
     counts, values = np.arange(1, len(frame) + 1), frame.to_numpy()
     expected = np.tensordot(counts, values[:, :, None] > values[:, None, :], 1)
-    assert (Rankings.from_scores(frame, True, counts=counts).pairwise_wins() == expected).all(axis=None)
+    assert (Rankings.from_scores(frame, True, counts=counts).pairwise_wins() == expected).all(
+        axis=None
+    )
 
 
 def test_the_callers_frame_is_left_alone():
@@ -60,6 +62,13 @@ def test_the_callers_frame_is_left_alone():
 def test_a_table_of_orderings_skips_blanks_and_keeps_numbered_names(dtype):
     rankings = Rankings.from_orderings(table(a=[3, 1], b=[1, None], c=[2, 3]).astype(dtype))
     assert [rankings.row(0), rankings.row(1)] == [[["3"], ["1"], ["2"]], [["1"], ["3"]]]
+
+
+def test_columns_of_text_label_the_rows(cases):
+    rankings = Rankings.from_scores(read_table(cases / "missing_cells.csv"), True)
+    assert (rankings.items, rankings.labels[0]) == (["A", "B", "C"], "d1")
+    two = table(site=["x", "x"], A=[1, 2], run=["p", "q"], B=[2, 1])
+    assert list(Rankings.from_ranks(two).labels) == [("x", "p"), ("x", "q")]
 
 
 def test_take_keeps_labels_and_counts():
@@ -78,7 +87,9 @@ def test_only_rows_that_order_something_connect_items():
     ("frame", "message"),
     [
         (table(A=[1, 2], B=[2, "n/a"]), "Row second, column B: n/a is not a number"),
-        (table(A=[1, 2], B=pd.to_datetime(["2020-01-01"] * 2)), "Row first, column B"),
+        (table(A=[1, 2], B=[2, 1], C=["1,5", "2,5"]), "Row first, column C: 1,5 is not a number"),
+        (table(judge=["x", "x"], A=[1, 2], B=[2, 1]), "'x' is repeated in column judge"),
+        (table(judge=["x", "y"], A=[1, 0], B=[2, 1]), "Row y, column A"),
         (table(A=[1, np.inf], B=[2, 1]), "Row second, column A: inf is not finite"),
         (table(A=[1, 0], B=[2, 1]), "Row second, column A: 0 is not a rank"),
         (pd.DataFrame([[1, 2]], columns=[1, "1"]), "Two items are named '1'"),

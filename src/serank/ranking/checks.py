@@ -100,8 +100,8 @@ def row_influence(fit: Posterior) -> RowInfluence | None:
 class _Peak:
     """The posterior's peak, and the leader's position there and as the peak moves.
 
-    For a model of groups, the movement is that of a pooled model in which each group counts as
-    one ranking. That overstates the sway of the prior, so it errs towards a warning.
+    For a model of groups, the movement is approximated by that of a pooled model, with a Dirichlet
+    prior, in which each group counts as one ranking.
     """
 
     def __init__(self, fit: Posterior) -> None:
@@ -140,7 +140,7 @@ class _Peak:
         if not len(self.rivals):
             return self.leader, np.inf
         leads = self.leads(shift)
-        closer = leads < self.leads(0 * shift) - _LEVEL / 10
+        closer = leads < self.leads(0 * shift) - _LEVEL / 2
         leads = np.where(closer, leads, np.maximum(leads, _LEVEL))
         return int(self.rivals[leads.argmin()]), float(leads.min())
 

@@ -41,7 +41,11 @@ class Rankings:
         blank: Blank = "absent",
         counts: Any = None,
     ) -> Self:
-        """From a table with a row for each comparison and a column for each item."""
+        """From a table with a row for each comparison and a column for each item.
+
+        Columns of text that hold no number label the rows.
+        """
+        frame = validation.labelled(frame)
         keys = _best_lowest(validation.numbers(frame), higher_is_better)
         items = validation.unique_names(frame.columns)
         return cls._build(entries.from_matrix(keys), items, frame.index, blank, counts)
@@ -49,6 +53,7 @@ class Rankings:
     @classmethod
     def from_ranks(cls, frame: pd.DataFrame, blank: Blank = "absent", counts: Any = None) -> Self:
         """From a table of ranks, where 1 is best. Only their order within a row matters."""
+        frame = validation.labelled(frame)
         ranks = validation.numbers(frame)
         validation.refuse_cells(
             frame,

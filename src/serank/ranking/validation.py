@@ -12,6 +12,7 @@ MAX_ITEMS = 1_000
 MAX_RANKINGS = 1_000_000
 MAX_PLACINGS = 30_000_000  # items placed, summed over the rows
 MAX_TOTAL_COUNT = 10**9
+_NUMBER_LIKE = r"\s*[-+$£€]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*%?"
 
 
 def check_size(rows: int, items: int, placings: int = 0) -> None:
@@ -49,13 +50,37 @@ def unique_names(items: Iterable[Any]) -> list[str]:
     return list(names)
 
 
-def numbers(frame: pd.DataFrame) -> np.ndarray:
-    """The cells of a table with one column for each item."""
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table with any columns of text that hold no number moved to the index, as row labels."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(
             f"Expected a DataFrame with one column for each item, not {type(frame).__name__}. "
             "Wrap the values in pandas.DataFrame."
         )
+    is_label = np.array([_holds_labels(column) for _, column in frame.items()], dtype=bool)
+    if not is_label.any():
+        return frame
+    text = frame.loc[:, is_label]
+    labels = pd.MultiIndex.from_frame(text) if text.shape[1] > 1 else pd.Index(text.iloc[:, 0])
+    if labels.has_duplicates:
+        raise InputError(
+            f"The label {labels[labels.duplicated()][0]!r} is repeated in column "
+            f"{', '.join(map(str, text.columns))}. If such rows are independent, drop the column. "
+            "If they repeat one comparison, pass it to hierarchical_plackett_luce as the groups."
+        )
+    return frame.loc[:, ~is_label].set_axis(labels)
+
+
+def _holds_labels(column: pd.Series) -> bool:
+    if column.dtype.kind in "biufcm":
+        return False
+    text = column.dropna().astype(str)
+    # Scores such as "0,5" or "90%" must be refused as numbers, not dropped as labels.
+    return len(text) > 0 and not text.str.fullmatch(_NUMBER_LIKE).any()
+
+
+def numbers(frame: pd.DataFrame) -> np.ndarray:
+    """The cells of a table with one column for each item."""
     check_size(*frame.shape)
     return finite(frame)
 
