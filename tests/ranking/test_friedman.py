@@ -73,7 +73,7 @@ def test_lower_is_better(case):
 
 
 def test_rows_with_blanks_are_left_out_by_name(case):
-    for frame in case("missing_cells"), case("missing_cells").convert_dtypes():
+    for frame in case("missing_cells"), case("missing_cells").reset_index().convert_dtypes():
         test = friedman(frame, True)
         assert (test.statistic, test.p_value) == pytest.approx((2, 0.3679), abs=5e-5)
         assert (test.rows, list(test.left_out)) == (4, ["d2", "d4"])
@@ -104,7 +104,7 @@ def test_perfect_agreement_has_its_exact_p_value(row, orders):
         (pd.DataFrame({"A": [1, None], "B": [None, 2]}), {}, "has none"),
         (pd.DataFrame({"A": [1, 2]}), {}, "two items"),
         (
-            pd.DataFrame({"set": ["x", "y"], "A": [1, 2], "B": [2, 1]}),
+            pd.DataFrame({"set": ["x", "3"], "A": [1, 2], "B": [2, 1]}),
             {},
             "column set: x is not a number",
         ),

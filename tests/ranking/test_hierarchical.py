@@ -172,7 +172,7 @@ def test_sampling_fails_rather_than_return_unconverged_chains(monkeypatch):
         ((3, 2), ["x", None, "y"], "Ranking 2 has no group"),
         ((3, 2), ["x"] * 3, "one group"),
         ((3, 2), "set", "one label for each"),
-        ((101, 100), range(101), "groups x items is 10,000"),
+        ((51, 100), range(51), "groups x items is 5,000"),
         ((20_000, 20), [0, 1] * 10_000, "limit is 300,000"),
     ],
 )

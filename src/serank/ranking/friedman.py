@@ -136,10 +136,11 @@ def friedman(
     """Test whether the columns of `frame` rank alike across its independent rows (Friedman 1937).
 
     Tied items share the mean of their ranks. A row with a blank is left out, and named in the
-    result. `counts` says how many times each row was observed.
+    result; a column of text labels the rows. `counts` says how many times each row was observed.
     """
     if not isinstance(higher_is_better, bool | np.bool_):
         raise InputError("State the direction: higher_is_better must be True or False.")
+    frame = validation.labelled(frame)
     keys = validation.numbers(frame) * (-1 if higher_is_better else 1)
     validation.unique_names(frame.columns)
     complete = ~np.isnan(keys).any(axis=1)

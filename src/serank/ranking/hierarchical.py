@@ -14,7 +14,7 @@ from serank.errors import InputError
 from serank.ranking.posterior import Posterior
 from serank.ranking.rankings import Rankings
 
-MAX_CELLS = 10_000  # groups x items
+MAX_CELLS = 5_000  # groups x items
 MAX_PLACINGS = 300_000
 _INTERVAL = [0.05, 0.95]
 

@@ -3,6 +3,7 @@
 The likelihood is the package's own compiled kernel, so ties are summed over exactly here too.
 """
 
+import warnings
 import zlib
 from collections.abc import Hashable
 from pathlib import Path
@@ -106,7 +107,9 @@ def sample(
     If neither helps, it raises ConvergenceError.
     Models given the same `family` must differ only in their `pm.Data`, and are compiled once.
     """
-    compiled = _compiled.get(family) or nutpie.compile_pymc_model(model)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")  # numba has its own
+        compiled = _compiled.get(family) or nutpie.compile_pymc_model(model)
     if family is not None:
         _compiled[family] = compiled
     compiled = compiled.with_data(**{data.name: data.get_value() for data in model.data_vars})
