@@ -20,6 +20,8 @@ _NEGLIGIBLE = 21.0  # how far below its peak the log integrand is cut off
 _BITS_OF_ROOT_HALF = np.sqrt(0.5).view(np.int64)
 
 # Reordering sums lets them be vectorised. Infinities and NaN keep their meaning.
+# A loop that sums must not also store: whether it is vectorised, and so how it rounds, would then
+# depend on where its arrays lie in memory, and a seed would no longer fix the draws.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
 _kernel = njit(cache=True, **_OPTIONS)
 _INNER: dict[str, Any] = {"no_cpython_wrapper": True}  # only kernels call these
@@ -39,9 +41,9 @@ def log_likelihood(log_worth: np.ndarray, choices: Choices) -> tuple[float, np.n
         return -np.inf, gradient
     value = 0.0
     for i in range(k):
-        centred = log_worth[i] - (low + high) / 2
-        worth[i] = math.exp(centred)
-        value += choices.wins[i] * centred
+        worth[i] = math.exp(log_worth[i] - (low + high) / 2)
+    for i in range(k):
+        value += choices.wins[i] * (log_worth[i] - (low + high) / 2)
 
     total, slope = np.empty(len(parent)), np.empty(len(parent))  # W_S, and d value / d W_S
     total[0] = slope[0] = 0.0
@@ -49,6 +51,7 @@ def log_likelihood(log_worth: np.ndarray, choices: Choices) -> tuple[float, np.n
         total[s] = total[np.uint32(parent[s])] + worth[np.uint32(added[s])]
     for s in range(1, len(parent)):
         slope[s] = -chosen[s] / total[s]
+    for s in range(1, len(parent)):
         value -= chosen[s] * _log(total[s])
 
     if len(choices.tie_size):
@@ -158,6 +161,7 @@ def _large_ties(
         area = moment = 0.0
         for j in window:
             height[j] = 1 + _expm1(height[j] - peak)
+        for j in window:
             area += height[j]
             moment += height[j] * time[j]
         value += count * (peak + math.log(area * step))
@@ -235,6 +239,7 @@ def run_chain(
         cos, sin = math.cos(step), math.sin(step)
         for i in range(n):
             z[i], kick[i] = position[i], held_kick[i]
+        for i in range(n):
             log_ratio += p[i] * p[i] / 2
         for _ in range(steps):
             for i in range(n):
