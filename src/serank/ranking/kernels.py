@@ -24,7 +24,8 @@ _BITS_OF_ROOT_HALF = np.sqrt(0.5).view(np.int64)
 # depend on where its arrays lie in memory, and a seed would no longer fix the draws.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
 _kernel = njit(cache=True, **_OPTIONS)
-_INNER: dict[str, Any] = {"no_cpython_wrapper": True}  # only kernels call these
+# Only kernels call the parts. Unless inlined, a part rounds differently once it has been cached.
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True}
 _part = njit(**_INNER, **_OPTIONS)
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import nutpie
 import pymc as pm
+import pytensor
 import pytensor.tensor as pt
 import xarray as xr
 from pytensor.gradient import DisconnectedType
@@ -50,6 +51,8 @@ def log_likelihood(log_worth: Any, rankings: Rankings, groups: Any = None) -> An
         raise InputError(f"The log worths have shape {given}, and these rankings need {shape}.")
 
     choices = reduce_rankings(rankings, groups)
+    # Loading the kernel first makes compiled models use this copy of it, whether cached or not.
+    kernels.log_likelihood(np.zeros(len(choices.wins)), choices)
     data = [pm.Data(f"choices_{name}", array) for name, array in choices._asdict().items()]
     return _Kernel().make_node(log_worth.astype("float64").ravel(), *data).outputs[0]
 
@@ -107,7 +110,8 @@ def sample(
     If neither helps, it raises ConvergenceError.
     Models given the same `family` must differ only in their `pm.Data`, and are compiled once.
     """
-    with warnings.catch_warnings():
+    # With fast maths, a model rounds differently once cached, and a seed would not fix the draws.
+    with pytensor.config.change_flags(numba__fastmath=False), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")  # numba has its own
         compiled = _compiled.get(family) or nutpie.compile_pymc_model(model)
     if family is not None:
