@@ -91,30 +91,36 @@ chapters:
     file: public:databases.csv
     tie_breaks: 5
 
-  30_rank_browsers:
-    notebook: rank
-    title: "Full report: browsers"
-    file: public:browsers.csv
-    options: {direction: ranks}
   31_rank_films:
     notebook: rank
     title: "Full report: films"
     file: public:netflix.soc
+    about: Netflix users put four films in order (Bennett and Lanning 2007, through PrefLib).
   32_rank_classifiers:
     notebook: rank
     title: "Full report: classifiers"
     file: public:classifiers.csv
     options: {direction: higher}
+    about: >-
+      The accuracy of five classifiers on benchmark datasets (García and Herrera 2008). The file
+      spells Kernel as Kernal.
   33_rank_languages:
     notebook: rank
     title: "Full report: languages"
     file: public:languages.csv
     options: {direction: higher, missing: 0}
+    about: >-
+      Monthly shares of popularity, as collected by Somayagi (2021), with a share of 0 read as absent.
+      Months are not independent, so the probabilities here are too sure; the chapter on change over
+      time mends that.
   34_rank_databases:
     notebook: rank
     title: "Full report: databases"
     file: public:databases.csv
     options: {direction: ranks}
+    about: >-
+      Stack Overflow's 2020 survey, as prepared by Somayagi (2021). The databases that a respondent
+      named tie for first place, and the rest for last.
   35_rank_example:
     notebook: rank
     title: Ranking a simulated survey
@@ -126,6 +132,9 @@ chapters:
     title: "Repeated measures: graph heuristics"
     file: public:graph_heuristics.csv
     options: {direction: higher, id: [Size, Radius]}
+    about: >-
+      Blum, Calvo and Blesa (2015) ran eight heuristics on random graphs, with many instances of each
+      size and radius. Instances of one kind are alike, so each kind counts as one group.
   41_coverage:
     notebook: coverage
     title: Do the intervals survive repeats?

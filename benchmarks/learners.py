@@ -103,9 +103,8 @@ def cross_validate(name: str, table: np.ndarray) -> np.ndarray:
 def current_jars() -> list[Path]:
     folder = PEERS / "weka"
     if not folder.exists():
-        pip = ["uv", "pip"] if shutil.which("uv") else ["pip"]  # the locked environment has no pip
         subprocess.run(
-            [*pip, "install", "-q", "--no-deps", "--target", folder, WRAPPER], check=True
+            ["uv", "pip", "install", "-q", "--no-deps", "--target", folder, WRAPPER], check=True
         )
     return sorted((folder / "weka" / "lib").glob("*.jar"))
 

@@ -30,7 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         else:
             from serank.workflow.analyses import run_analysis
 
-            files = {name: given.pop(name) for name in ("file", "predict") if name in given}
+            files: dict[str, str] = {
+                name: given.pop(name) for name in ("file", "predict") if name in given
+            }
             out = given.pop("out", None)
             if "weights" in given:
                 given["weights"] = _weights(given["weights"])

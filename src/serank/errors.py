@@ -1,5 +1,7 @@
 """The ways in which serank declines to give an answer."""
 
+from collections.abc import Iterable
+
 
 class InputError(ValueError):
     """The input cannot be used as it is. The message gives the cause and the remedy."""
@@ -11,3 +13,10 @@ class ConvergenceError(RuntimeError):
 
 class NotebookError(RuntimeError):
     """A notebook stopped. The message names it and the cause."""
+
+
+def quoted(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message: 'A', 'B' and 3 more."""
+    shown = [f"'{name}'" for name in names]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest

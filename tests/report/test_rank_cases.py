@@ -140,6 +140,12 @@ def test_unconnected_items_have_no_overall_best(read):
     assert "No row places E" in text
 
 
+def test_a_group_of_level_items_has_no_leader(read):
+    blank = np.nan
+    rows = ([2, 1, blank, blank], 1), ([1, 2, blank, blank], 1), ([blank, blank, 1, 2], 9)
+    assert "there is no leader: A and B are level" in said(read(repeated("ABCD", *rows), count="n"))
+
+
 def test_nothing_but_ties(read):
     assert "no row puts one item ahead" in said(read(repeated("AB", ([1, 1], 3)), count="n"))
 

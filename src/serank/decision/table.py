@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from serank.decision.methods import METHODS, TIE, rank_all, utility_and_regret
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 
 MAX_ALTERNATIVES = 10_000
 MAX_CELLS = 200_000
@@ -142,12 +142,12 @@ def _check_roles(
     declared = [name for role in (cost, benefit, ignore) for name in dict.fromkeys(role)]
     for name in declared:
         if name not in frame.columns:
-            raise InputError(f"No column is named {name!r}. The columns are {_quoted(frame)}.")
+            raise InputError(f"No column is named {name!r}. The columns are {quoted(frame)}.")
         if declared.count(name) > 1:
             raise InputError(f"Give {name!r} one role only: cost, benefit or ignore.")
     if undeclared := [name for name in frame.select_dtypes("number") if name not in declared]:
         raise InputError(
-            f"Say how to use {_quoted(undeclared)}: --cost (less is better), "
+            f"Say how to use {quoted(undeclared)}: --cost (less is better), "
             "--benefit (more is better) or --ignore."
         )
     if not cost + benefit:
@@ -179,14 +179,10 @@ def _checked_weights(weights: Mapping[str, float] | None, criteria: pd.Index) ->
         raise InputError("Give the weights by name, as in {'price': 2, 'speed': 1}.")
     given = {} if weights is None else dict(weights)
     if unknown := [name for name in given if name not in criteria]:
-        raise InputError(f"{_quoted(unknown)} has a weight but is neither a cost nor a benefit.")
+        raise InputError(f"{quoted(unknown)} has a weight but is neither a cost nor a benefit.")
     shares = pd.to_numeric(
         pd.Series([given.get(n, 1) for n in criteria], criteria), errors="coerce"
     )
     if not (shares >= 0).all() or not 0 < shares.sum() < np.inf:
         raise InputError("Weights must be finite numbers, none negative and at least one positive.")
     return shares / shares.sum()
-
-
-def _quoted(names: Iterable[Any]) -> str:
-    return ", ".join(map(repr, names))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from serank.effort import ids
 from serank.effort.columns import UNSEEN, Column, numbers, rows_named
 from serank.effort.leaks import find_leaks
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 
 MIN_PROJECTS, MIN_UNITS = 10, 5
 MAX_PROJECTS, MAX_COLUMNS, MAX_CELLS = 50_000, 500, 5_000_000
@@ -50,7 +50,7 @@ class History:
         needed += [self.baseline] if self.baseline else []
         if absent := [name for name in dict.fromkeys(needed) if name not in new]:
             raise InputError(
-                f"The new projects lack {_quoted(absent)}. Add what is missing (a blank "
+                f"The new projects lack {quoted(absent)}. Add what is missing (a blank "
                 "predictor is filled from the history), or leave it out with --ignore."
             )
         if not 0 < len(new) <= MAX_PROJECTS:
@@ -87,7 +87,7 @@ def checked_history(
     )
     _check_size(table)
     if both := [name for name in ignore if name in category]:
-        raise InputError(f"{_quoted(both)} cannot be both ignored and a category. Choose one.")
+        raise InputError(f"{quoted(both)} cannot be both ignored and a category. Choose one.")
     actual = _efforts(table, effort)
     units = _units(table, group, time)
     unused = dict.fromkeys(ignore, "ignored")
@@ -239,9 +239,5 @@ def _with_text_names(table: pd.DataFrame) -> pd.DataFrame:
 def _names(table: pd.DataFrame, given: Iterable[str]) -> list[str]:
     names = [given] if isinstance(given, str) else [str(name) for name in given]
     if unknown := [name for name in names if name not in table]:
-        raise InputError(f"No column is named {unknown[0]!r}. The columns are {_quoted(table)}.")
+        raise InputError(f"No column is named {unknown[0]!r}. The columns are {quoted(table)}.")
     return names
-
-
-def _quoted(names: Iterable[str]) -> str:
-    return ", ".join(map(repr, names))

@@ -114,8 +114,8 @@ class Column:
 
 
 STRAY_WORD = (
-    "which is not a number. Correct the cell or empty it, declare it missing with "
-    "--missing VALUE, or leave the column out with --ignore."
+    "which is not a number. Correct the cell, or leave the column out with --ignore. If it marks "
+    "a blank, rank and recommend take --missing VALUE."
 )
 
 

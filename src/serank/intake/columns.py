@@ -5,16 +5,9 @@ from difflib import get_close_matches
 
 import pandas as pd
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.numbers import STRAY_WORD, Column, cell_error
 from serank.files.table import find_column
-
-
-def quoted(names: Iterable[object], most: int = 12) -> str:
-    """Names for a message: 'A', 'B' and 3 more."""
-    shown = [f"'{name}'" for name in names]
-    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest
 
 
 def resolve(table: pd.DataFrame, name: str, flag: str) -> str:

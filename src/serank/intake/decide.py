@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from serank.decision.table import MAX_ALTERNATIVES, Decision
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.table import read_numbered
-from serank.intake.columns import is_numeric, numbers, quoted, refuse_cells, resolve, resolve_roles
+from serank.intake.columns import is_numeric, numbers, refuse_cells, resolve, resolve_roles
 from serank.options import DecideOptions
 
 

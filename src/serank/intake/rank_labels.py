@@ -8,9 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.numbers import is_number
-from serank.intake.columns import quoted, refuse_cells
+from serank.intake.columns import refuse_cells
 
 _REPEAT = r"fold|seed|run|rep|repeat|repetition|replicate|replication|trial|iter|iteration|split"
 _LABEL = re.compile(

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.numbers import is_number
-from serank.intake.columns import numbers, quoted, refuse_cells
+from serank.intake.columns import numbers, refuse_cells
 from serank.intake.rank_comparisons import Comparisons, repeats, without_noise
 from serank.intake.rank_labels import flag, joined, one_spelling
 from serank.intake.rank_wide import refuse_false_ranks

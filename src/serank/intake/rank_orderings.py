@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.numbers import MISSING, is_number
 from serank.intake import rank_labels
-from serank.intake.columns import quoted
 from serank.intake.rank_comparisons import Comparisons, labelled, repeats
 from serank.options import RankOptions
 from serank.ranking.rankings import Rankings

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.numbers import cell_error, is_number
-from serank.intake.columns import is_numeric, numbers, quoted
+from serank.intake.columns import is_numeric, numbers
 from serank.intake.rank_comparisons import Comparisons, labelled, repeats
 from serank.intake.rank_labels import flag, named_like_label, refuse_label_like, row_labels
 from serank.options import RankOptions

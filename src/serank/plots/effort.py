@@ -81,15 +81,13 @@ def estimates(table: pd.DataFrame, unit: str) -> Figure:
 
 def places(table: pd.DataFrame, accuracies: pd.DataFrame) -> Figure:
     """Techniques by histories: the colour is the place, and the number is SA."""
+    import seaborn as sns
+
     fig, ax = figure(8, 1.6 + 0.27 * len(table))
-    image = ax.imshow(table, cmap="Blues_r", aspect="auto")
-    for (row, column), value in np.ndenumerate(accuracies.loc[table.index, table.columns]):
-        colour = "white" if table.iloc[row, column] < len(table) / 2.5 else "black"
-        text = "–" if np.isnan(value) else f"{value:.0f}"
-        ax.text(column, row, text, ha="center", va="center", fontsize=8.5, color=colour)
-    ax.set_xticks(range(table.shape[1]), map(label, table.columns), rotation=35, ha="right")
-    ax.set_yticks(range(len(table)), map(label, table.index))
-    ax.spines[:].set_visible(False)
-    bar = fig.colorbar(image, label="Place on the history", ticks=range(1, len(table) + 1, 4))
-    bar.ax.invert_yaxis()
+    key = {"label": "Place on the history", "ticks": range(1, len(table) + 1, 4)}
+    numbers = accuracies.loc[table.index, table.columns]
+    sns.heatmap(table, cmap="Blues_r", annot=numbers, fmt=".0f", cbar_kws=key, ax=ax)
+    ax.set_xticks(ax.get_xticks(), map(label, table.columns), rotation=35, ha="right")
+    ax.set(xlabel="History", ylabel="Technique")
+    fig.axes[-1].invert_yaxis()
     return fig

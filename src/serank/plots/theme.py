@@ -6,6 +6,7 @@ import matplotlib as mpl
 from matplotlib import font_manager, ticker
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's colours: blue, vermilion, green, orange, purple, sky blue, grey, yellow.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#666666", "#F0E442"]
@@ -29,7 +30,7 @@ def apply() -> None:
     settings: Any = {
         "axes.axisbelow": True,
         "axes.edgecolor": "#555555",
-        "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+        "axes.prop_cycle": cycler(color=PALETTE),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",

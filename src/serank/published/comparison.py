@@ -3,9 +3,8 @@
 import pandas as pd
 
 from serank.ranking.posterior import Posterior
+from serank.report.rank import SURE
 from serank.report.text import chance, listed, plain
-
-CLEAR = 0.95  # the probability from which one item counts as better than another
 
 
 def places(scores: pd.Series, higher_is_better: bool = True) -> pd.Series:
@@ -34,8 +33,8 @@ def certainty(fit: Posterior) -> str:
     summary, better = fit.summary(), fit.p_higher_worth()
     leader, runner_up = summary.index[:2]
     lead = f"{plain(leader)} is best with probability {chance(summary['p_best'].iloc[0])}"
-    if not (better >= CLEAR).any(axis=None):
+    if not (better >= SURE).any(axis=None):
         return f"{lead}, and no two items can be told apart: the data supports no order."
-    if better.loc[leader, runner_up] >= CLEAR:
+    if better.loc[leader, runner_up] >= SURE:
         return f"{lead}."
     return f"{lead}, but cannot be told apart from {plain(runner_up)}."

@@ -13,40 +13,43 @@ from serank.report.text import chance, counted, listed
 
 def _winners(winners: pd.DataFrame) -> str:
     firsts = listed(
-        f"{row.times_first} ({row.published_winner} on {row.Index})" for row in winners.itertuples()
+        f"{row.published_winner} wins {row.times_first} on {row.Index}"
+        for row in winners.itertuples()
     )
+    return f"Its winners depend on the split: of {winners['seeds'].max()} seeds, {firsts}."
+
+
+def _without_faults(winners: pd.DataFrame, steps: pd.DataFrame) -> str:
+    mended = steps.loc[steps["step"] == "Prepared within folds", "most_frequent_winner"]
     return (
-        f"The paper's winners depend on the split. Of {winners['seeds'].max()} cross-validation "
-        f"seeds, the published winner is first under all three methods in {firsts}."
+        f"On {listed(winners['cannot_be_ranked'])} of those seeds, a zero or negative estimate "
+        "leaves no ranking at all. With that and the other faults of preparation mended, the "
+        "published winner is the most frequent one on "
+        f"{(mended == winners['published_winner']).sum()} of the {len(winners)} datasets."
     )
-
-
-def _unrankable(winners: pd.DataFrame) -> str:
-    seeds = listed(winners["cannot_be_ranked"])
-    return f"On {seeds} of those seeds, a zero or negative estimate leaves no ranking at all."
 
 
 def _logarithms(errors: pd.DataFrame) -> str:
     ours, theirs = (
-        listed(f"{x:.2f}" for x in errors[f"{who}_MMRE"]) for who in ("regression", "winner")
+        listed(f"{x:.0%}" for x in errors[f"{who}_MMRE"]) for who in ("regression", "winner")
     )
     return (
-        "How effort is modelled matters too. A plain regression on logarithms has a mean relative "
-        f"error of {ours} on the three datasets, where the published winners have {theirs}."
+        f"A plain regression on logarithms has a mean relative error of {ours} on these datasets, "
+        f"where the published winners have {theirs}. Its absolute error is lower on "
+        f"{(errors['regression_MAE'] < errors['winner_MAE']).sum()} of them."
     )
 
 
 def _best_technique(ranking: pd.DataFrame) -> str:
-    leaders = listed(f"{name} ({chance(p)})" for name, p in ranking["p_best"].nlargest(3).items())
-    return f"Over the public histories, the techniques most probably best in general are {leaders}."
+    return (
+        f"Across the public histories the leader is serank's {ranking.index[0]}, which was designed"
+        f" on them, and its probability of being the best is {chance(ranking['p_best'].iloc[0])}."
+    )
 
 
 def _leaders(*rankings: pd.DataFrame) -> str:
-    leaders = listed(f"{r.index[0]} ({chance(r['p_best'].iloc[0])})" for r in rankings)
-    return (
-        "Fitted soundly, its datasets' leaders and their probabilities of being best are"
-        f" {leaders}."
-    )
+    leaders = listed(f"{chance(r['p_best'].iloc[0])} for {r.index[0]}" for r in rankings)
+    return f"Fitted soundly, the probability that each of its leaders is best is {leaders}."
 
 
 def _languages(sound: pd.DataFrame, readings: pd.DataFrame) -> str:
@@ -74,7 +77,7 @@ _SOUND = [
 _FINDINGS: dict[str, list[tuple[Callable[..., str], list[str]]]] = {
     "Kumar": [
         (_winners, ["kumar_stability_winners"]),
-        (_unrankable, ["kumar_stability_winners"]),
+        (_without_faults, ["kumar_stability_winners", "kumar_stability_steps"]),
         (_logarithms, ["kumar_stability_regression"]),
         (_best_technique, ["best_technique_ranking"]),
     ],

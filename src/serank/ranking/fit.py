@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from serank.errors import ConvergenceError, InputError
+from serank.errors import ConvergenceError, InputError, quoted
 from serank.ranking.choices import Choices, reduce_rankings
 from serank.ranking.laplace import Laplace, density_of, find_mode, first_guess, laplace
 from serank.ranking.posterior import Posterior
@@ -110,8 +110,7 @@ def _check_maximum_exists(rankings: Rankings) -> None:
     if n_groups > 1:
         escapes = (ahead & (group[:, None] != group)).any(axis=1)
         bottom = np.bincount(group, escapes).argmin()
-        names = [repr(rankings.items[item]) for item in np.flatnonzero(group == bottom)]
-        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+        listed = quoted((rankings.items[item] for item in np.flatnonzero(group == bottom)), 5)
         raise InputError(
             f"No maximum-likelihood estimate exists: {listed} never came ahead of any of the "
             "other items. Use plackett_luce, whose prior keeps every worth above 0."

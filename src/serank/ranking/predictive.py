@@ -28,7 +28,6 @@ class PredictiveCheck:
     p_value: float  # how often simulated data strays as far; 0.005 at the least
     table: pd.DataFrame
     rankings_used: int  # large data is checked on a random sample
-    items_used: int  # and long rankings on their best items
 
     @property
     def fits(self) -> bool:
@@ -66,7 +65,6 @@ def predictive_check(fit: Posterior, seed: int = 0) -> PredictiveCheck | None:
         p_value=float(np.mean(discrepancy >= discrepancy[0] - 1e-6)),
         table=table.iloc[np.argsort(-np.abs(errors[0]), kind="stable")],
         rankings_used=len(rows),
-        items_used=len(np.union1d(meetings.item, meetings.other)),
     )
 
 

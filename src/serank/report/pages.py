@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from html import escape, unescape
-from itertools import pairwise
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,15 @@ from pygments.lexers.python import PythonLexer
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("serank.report"), autoescape=True, trim_blocks=True
 )
+_END: dict[str, Any] = {"cell_type": None}
 _CODE = HtmlFormatter(cssclass="code")
 
 
 def _mathml(latex: str, options: Mapping[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+    # latex2mathml sets these two as letters, with no space beside them.
+    mathml = mathml.replace("<mi>&#x0007E;</mi>", "<mo>&#x223C;</mo>")
+    return mathml.replace("<mi>log</mi>", '<mo lspace="0" rspace="0.17em">log</mo>')
 
 
 # Raw HTML is off, so that whatever a user's text holds is shown and never run.
@@ -42,13 +46,13 @@ class Page:
 
     def __init__(self, path: Path) -> None:
         self.name = path.stem
-        self._cells = json.loads(path.read_bytes())["cells"]
+        self._cells: list[dict[str, Any]] = json.loads(path.read_bytes())["cells"]
 
     @cached_property
     def body(self) -> str:
         """The cells as HTML: title, answer, then the rest with the code folded."""
         parts, unshown = [], []
-        for cell, following in pairwise([*self._cells, {"cell_type": None}]):
+        for cell, following in zip_longest(self._cells, self._cells[1:], fillvalue=_END):
             source, outputs = "".join(cell["source"]), cell.get("outputs", [])
             if cell["cell_type"] != "code":
                 parts.append(_MARKDOWN.render(source))

@@ -37,11 +37,7 @@ def _findings(fit: Posterior) -> list[str]:
         return [_leader(fit, parts[0]), *_rivals(fit, parts[0])]
     groups = [part for part in parts if len(part) > 1]
     alone = [part.index[0] for part in parts if len(part) == 1]
-    points = [
-        f"Among {listed(part.index, 5)}, the leader is {plain(part.index[0])}, and the "
-        f"probability that it is the best of these is {chance(part['p_best'].iloc[0])}."
-        for part in groups[:_MOST_LISTED]
-    ]
+    points = [_group_leader(fit, part) for part in groups[:_MOST_LISTED]]
     if len(groups) > _MOST_LISTED:
         points.append(f"The other {counted(len(groups) - _MOST_LISTED, 'group')}: see ranking.csv.")
     if alone:
@@ -53,6 +49,22 @@ def _findings(fit: Posterior) -> list[str]:
     ]
 
 
+def _level_with_leader(fit: Posterior, summary: pd.DataFrame) -> list[str]:
+    leader = summary.index[0]
+    better = fit.p_higher_worth().loc[leader, summary.index]
+    return sorted([leader, *summary.index[better < _LEVEL]])
+
+
+def _group_leader(fit: Posterior, summary: pd.DataFrame) -> str:
+    among = f"Among {listed(summary.index, 5)}"
+    if len(level := _level_with_leader(fit, summary)) > 1:
+        return f"{among}, there is no leader: {listed(level)} are level."
+    return (
+        f"{among}, the leader is {plain(summary.index[0])}, and the probability that it is the "
+        f"best of these is {chance(summary['p_best'].iloc[0])}."
+    )
+
+
 def _leader(fit: Posterior, summary: pd.DataFrame) -> str:
     leader, p_best = plain(summary.index[0]), summary["p_best"].iloc[0]
     probability = f"the probability that it is the best is {chance(p_best)}"
@@ -60,10 +72,9 @@ def _leader(fit: Posterior, summary: pd.DataFrame) -> str:
         return f"**{leader} is the clear leader:** {probability}."
     if p_best >= LIKELY:
         return f"**{leader} is probably the best, but that is not settled:** {probability}."
-    level = [summary.index[0], *summary.index[fit.p_higher_worth().iloc[0] < _LEVEL]]
-    if len(level) > 1:
+    if len(level := _level_with_leader(fit, summary)) > 1:
         return (
-            f"**This data cannot decide which is best.** {listed(sorted(level))} are level, and no "
+            f"**This data cannot decide which is best.** {listed(level)} are level, and no "
             f"item's probability of being the best is above {chance(summary['p_best'].max())}."
         )
     others = summary["p_best"].iloc[1:].nlargest(2)

@@ -49,7 +49,7 @@ def execute(
             **({"transport": "ipc", "ip": f"{private}/kernel"} if os.name == "posix" else {}),
         )
         variables = {**os.environ, **environment, **staging}
-        kernel.start_kernel = partial(kernel.start_kernel, env=variables)  # type: ignore[method-assign]
+        kernel.start_kernel = partial(kernel.start_kernel, env=variables)
         try:
             notebook = papermill.execute_notebook(
                 source,

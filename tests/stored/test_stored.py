@@ -1,0 +1,29 @@
+"""Files written by earlier releases must still open. Never regenerate them; add a folder."""
+
+from pathlib import Path
+
+import pytest
+
+import serank
+from serank.workflow.settings import read_yaml
+from serank.workflow.study import Study
+
+FIRST = Path(__file__).parent / "1"
+
+
+def test_the_first_config_format(tmp_path):
+    study = Study({"folder": FIRST, **read_yaml(FIRST / "config.yml")}, tmp_path)
+    assert study.runnable == ["my_results", "my_choice", "my_projects"]
+    options = {"seed": 3, "direction": "lower", "id": ["dataset"], "blank": "last", "prior": 2}
+    assert study.jobs["my_results"].parameters["options"] == options
+
+
+def test_the_first_posterior_and_its_table():
+    import arviz
+
+    worth = arviz.from_netcdf(FIRST / "posterior.nc").posterior["worth"]
+    table = serank.read_table(FIRST / "ranking.csv").set_index("item")
+    assert worth.dims == ("chain", "draw", "item")
+    assert worth.mean(["chain", "draw"]).to_series().to_dict() == pytest.approx(
+        dict(table["worth"])
+    )
