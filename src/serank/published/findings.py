@@ -8,6 +8,7 @@ import pandas as pd
 from serank.files.datasets import printed
 from serank.published.comparison import moves, places, spread
 from serank.published.ledger import ERRATUM, NOT_RUN
+from serank.report.rank import SURE
 from serank.report.text import chance, counted, listed
 
 
@@ -48,8 +49,13 @@ def _best_technique(ranking: pd.DataFrame) -> str:
 
 
 def _leaders(*rankings: pd.DataFrame) -> str:
-    leaders = listed(f"{chance(r['p_best'].iloc[0])} for {r.index[0]}" for r in rankings)
-    return f"Fitted soundly, the probability that each of its leaders is best is {leaders}."
+    p_best = pd.concat(ranking["p_best"].head(1) for ranking in rankings)
+    doubtful = listed(f"{name} ({chance(p)})" for name, p in p_best[p_best < SURE].items())
+    return (
+        f"Fitted soundly, {(p_best >= SURE).sum()} of its {len(p_best)} datasets have a clear"
+        " leader. The leaders in doubt, with their probabilities of being best, are"
+        f" {doubtful or 'none'}."
+    )
 
 
 def _languages(sound: pd.DataFrame, readings: pd.DataFrame) -> str:
