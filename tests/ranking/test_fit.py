@@ -90,6 +90,15 @@ def test_vague_worths_beside_very_precise_ones():
     assert share.std() == pytest.approx(stats.beta(4e8, 5e8).std(), rel=0.06)
 
 
+def test_the_draws_do_not_depend_on_the_threads(monkeypatch):
+    ranks = np.random.default_rng(0).integers(1, 4, (200, 20))
+    rankings, worths = Rankings.from_ranks(pd.DataFrame(ranks)), []
+    for threads in "1", "3":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        worths.append(plackett_luce(rankings).worth)
+    np.testing.assert_array_equal(*worths)
+
+
 def test_ninety_percent_intervals_cover_with_ties_and_partial_rankings():
     quantiles = true_quantiles(400)
     assert 0.88 <= coverage(quantiles, 0.9) <= 0.92
@@ -136,7 +145,9 @@ def test_too_few_draws_are_made_up(chains):
 @pytest.mark.parametrize("chains", [1, 4])
 def test_chains_that_wander_are_never_reported(monkeypatch, chains):
     def wander(self, draws, thin=1):
-        return self.rng.normal(0, 0.1, (chains, draws, 3)).cumsum(axis=1), np.ones((chains, draws))
+        return self.rngs[0].normal(0, 0.1, (chains, draws, 3)).cumsum(axis=1), np.ones(
+            (chains, draws)
+        )
 
     monkeypatch.setattr(Sampler, "run", wander)
     with pytest.raises(ConvergenceError, match="R-hat"):

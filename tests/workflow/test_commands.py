@@ -99,6 +99,22 @@ def test_an_input_is_never_overwritten(table, capsys):
     assert path.read_bytes() == before
 
 
+def test_other_files_in_the_output_folder_are_not_lost(table, tmp_path, monkeypatch, capsys):
+    def write_criteria(source, parameters, executed, cwd):
+        nbformat.write(nbformat.v4.new_notebook(), executed)
+        executed.with_name("criteria.csv").write_text("serank's")
+
+    monkeypatch.setattr(analyses, "execute", write_criteria)
+    out = tmp_path / "my out"
+    publish({"ranking.csv": table}, out, out / ".serank-rank.json", [])
+    (out / "criteria.csv").write_text("mine")
+    assert main(DECIDE) == 2
+    assert "'criteria.csv', which serank did not write" in capsys.readouterr().err
+    (out / "criteria.csv").rename(out / "my criteria.csv")
+    assert main(DECIDE) == 0
+    assert (out / "ranking.csv").exists()
+
+
 def test_outdated_results_go_but_changed_ones_and_inputs_stay(tmp_path):
     source, out, record = tmp_path / "source", tmp_path / "out", tmp_path / "record.json"
     source.write_text("result")

@@ -23,7 +23,7 @@ _BITS_OF_ROOT_HALF = np.sqrt(0.5).view(np.int64)
 # A loop that sums must not also store: whether it is vectorised, and so how it rounds, would then
 # depend on where its arrays lie in memory, and a seed would no longer fix the draws.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
-_kernel = njit(cache=True, **_OPTIONS)
+_kernel = njit(cache=True, nogil=True, **_OPTIONS)
 # Only kernels call the parts. Unless inlined, a part rounds differently once it has been cached.
 _INNER: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True}
 _part = njit(**_INNER, **_OPTIONS)

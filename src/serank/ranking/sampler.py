@@ -1,5 +1,8 @@
 """Tune and run the chains of split Hamiltonian Monte Carlo."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.special import zeta
 
@@ -11,6 +14,13 @@ from serank.ranking.laplace import Laplace
 _PILOT_MOVES = 40  # for each try at the number of steps, over all chains
 _TARGET_ACCEPTANCE = 0.75
 _MAX_WORK = 5e11  # for one run, in the units of `work`: ten to twenty minutes
+_WORTH_A_THREAD = 2e7  # for one chain, in the same units
+
+
+def _threads() -> int:
+    """All the cores, unless Snakemake or the user has set a limit."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, int(limit)) if limit.isdecimal() else os.cpu_count() or 1
 
 
 def work(choices: Choices) -> float:
@@ -25,7 +35,8 @@ class Sampler:
     def __init__(
         self, choices: Choices, normal: Laplace, prior: float, chains: int, rng: np.random.Generator
     ) -> None:
-        self.choices, self.mode, self.rng = choices, normal.mode, rng
+        self.choices, self.mode = choices, normal.mode
+        self.rngs = rng.spawn(chains)  # one each, so that the draws do not depend on the threads
         # Any scale gives an exact chain, and single precision halves the memory that a step reads.
         self.scale = np.linalg.cholesky(normal.covariance).astype(np.float32)
         self.stretch = _stretch(normal, prior)
@@ -52,17 +63,22 @@ class Sampler:
                 "fewer draws, or leave out the items that are rarely compared."
             )
         kept, log_ratios = np.empty((chains, draws, len(self.mode))), np.empty((chains, moves))
-        log_worth = np.empty((moves, len(self.mode)))
         # A quarter turn gives an independent draw, and a little more makes up for rejections.
         # Longer turns vary, lest some come full circle.
         turn, jitter = max(np.pi / 2 * self.stretch, 1.7), min(self.stretch - 1, 0.5)
-        for chain, position in enumerate(self.positions):
-            momenta = self.rng.standard_normal((moves, len(position)))
-            angles = turn * self.rng.uniform(1 - jitter, 1 + jitter, moves)
-            thresholds = -self.rng.standard_exponential(moves)
-            start = self.choices, self.mode, self.scale, position
+
+        def advance(chain: int) -> None:
+            rng, log_worth = self.rngs[chain], np.empty((moves, len(self.mode)))
+            momenta = rng.standard_normal((moves, len(self.scale)))
+            angles = turn * rng.uniform(1 - jitter, 1 + jitter, moves)
+            thresholds = -rng.standard_exponential(moves)
+            start = self.choices, self.mode, self.scale, self.positions[chain]
             run_chain(*start, momenta, angles, thresholds, self.steps, log_worth, log_ratios[chain])
             kept[chain] = log_worth[thin - 1 :: thin]
+
+        with ThreadPoolExecutor(_threads()) as pool:
+            is_long = moves * self.steps * work(self.choices) > _WORTH_A_THREAD
+            list((pool.map if is_long else map)(advance, range(chains)))
         return kept, np.exp(np.minimum(np.nan_to_num(log_ratios[:, ::thin], nan=-np.inf), 0))
 
 

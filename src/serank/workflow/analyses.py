@@ -4,25 +4,27 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from serank.errors import InputError
+from serank.errors import InputError, quoted
 from serank.files.datasets import EXAMPLE, PUBLIC, locate
 from serank.layout import NOTEBOOKS
 from serank.options import DecideOptions, Options, RankOptions, RecommendOptions
 from serank.workflow.execute import execute
-from serank.workflow.publish import publish, refuse_to_overwrite
+from serank.workflow.publish import publish, recorded, refuse_to_overwrite
 
 
 class Analysis(NamedTuple):
     options: type[Options]
-    tables: tuple[str, ...]  # always written, so a clash with an input is known at once
+    files: tuple[str, ...]  # always written, so a clash with an input is known at once
 
 
 ANALYSES = {
-    "rank": Analysis(RankOptions, ("ranking.csv", "pairwise.csv")),
+    "rank": Analysis(RankOptions, ("ranking.csv", "pairwise.csv", "posterior.nc")),
     "decide": Analysis(DecideOptions, ("decision.csv",)),
     "recommend": Analysis(RecommendOptions, ("measures.csv", "decision.csv")),
 }
@@ -54,13 +56,16 @@ def run_analysis(
     """Write the report on `files` (by notebook parameter) under `out`, and return its answer."""
     paths = {parameter: existing(file) for parameter, file in files.items()}
     out = out or Path(f"serank-{analysis}-{paths['file'].stem}")
-    expected = ["report.ipynb", "report.html", *ANALYSES[analysis].tables]
+    expected = ["report.ipynb", "report.html", *ANALYSES[analysis].files]
     expected += ["estimates.csv"] * ("predict" in files)
     refuse_to_overwrite((out / name for name in expected), paths.values())
-    check_input(analysis, settings, list(paths.values()))
+    # In a process of its own, which gives its memory back, while this one imports what comes next.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        check = pool.submit(check_input, analysis, settings, list(paths.values()))
+        import_module("papermill")
+        from serank.report.pages import Page
 
-    from serank.report.pages import Page
-
+        check.result()
     out.mkdir(parents=True, exist_ok=True)
     parameters = {name: as_seen_from(out, files[name], path) for name, path in paths.items()}
     labels = {"options": dict(settings), "name": paths["file"].name, "out": "."}
@@ -71,5 +76,16 @@ def run_analysis(
         page = Page(notebook)
         notebook.with_suffix(".html").write_text(page.html(), encoding="utf-8")
         made = {path.name: path for path in Path(staging).iterdir()}
-        publish(made, out, out / ".serank-files.json", paths.values())
+        _refuse_strangers(out, made.keys() - set(expected))
+        publish(made, out, out / f".serank-{analysis}.json", paths.values())
     return f"{page.answer}\n\nFull report: {out / 'report.html'}"
+
+
+def _refuse_strangers(out: Path, names: set[str]) -> None:
+    """A user's own groups.csv must not be lost to a table that they did not know was coming."""
+    ours = {name for record in out.glob(".serank-*.json") for name in recorded(record)}
+    if strangers := sorted(name for name in names - ours if (out / name).exists()):
+        raise InputError(
+            f"{out} holds {quoted(strangers)}, which serank did not write and would overwrite. "
+            "Choose another --out."
+        )
