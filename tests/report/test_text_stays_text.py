@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import serank
 from serank.files.writing import shown, to_csv, to_latex
-from serank.report.pages import _MARKDOWN
+from serank.report import chapter
+from serank.report.markdown import render
 from serank.report.text import chance, listed, plain
 
 NAMES = ["NA", "C#", "a_b$", "<b>", "=1+1", "-x", "@SUM(A1)", "日本語", "x&y"]
@@ -20,9 +21,16 @@ NAMES = ["NA", "C#", "a_b$", "<b>", "=1+1", "-x", "@SUM(A1)", "日本語", "x&y"
 @example("12. first")
 @example("$x$ and $y$")
 def test_a_name_comes_through_markdown_unchanged(name):
-    html = _MARKDOWN.render(plain(name))
+    html = render(plain(name))
     assert html.count("<") == 2
     assert unescape(html.strip().removeprefix("<p>").removesuffix("</p>")) == name
+
+
+def test_jupyterlab_is_told_that_dollars_in_names_are_not_maths():
+    shown = chapter._prose(listed(["a$", "b$"]))["text/html"]
+    assert shown.startswith('<div class="mathjax_ignore')
+    assert "a$ and b$" in shown
+    assert "text/html" not in chapter._prose("$a = 1$")
 
 
 def test_control_characters_never_reach_the_terminal():

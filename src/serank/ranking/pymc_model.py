@@ -25,6 +25,7 @@ from serank.ranking.choices import Choices, reduce_rankings
 from serank.ranking.convergence import convergence
 from serank.ranking.fit import MAX_R_HAT, MIN_ESS
 from serank.ranking.rankings import Rankings
+from serank.ranking.sampler import threads
 
 _TARGET_ACCEPTANCES = (0.85, 0.95, 0.99, 0.999)  # each takes smaller steps than the last
 _MOST_DOUBLINGS = 4
@@ -126,6 +127,7 @@ def sample(
             draws=draws << doublings,
             tune=500,
             chains=chains,
+            cores=min(chains, threads()),
             seed=seed,
             target_accept=_TARGET_ACCEPTANCES[caution],
             save_warmup=False,

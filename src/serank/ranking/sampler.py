@@ -17,7 +17,7 @@ _MAX_WORK = 5e11  # for one run, in the units of `work`: ten to twenty minutes
 _WORTH_A_THREAD = 2e7  # for one chain, in the same units
 
 
-def _threads() -> int:
+def threads() -> int:
     """All the cores, unless Snakemake or the user has set a limit."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, int(limit)) if limit.isdecimal() else os.cpu_count() or 1
@@ -76,7 +76,7 @@ class Sampler:
             run_chain(*start, momenta, angles, thresholds, self.steps, log_worth, log_ratios[chain])
             kept[chain] = log_worth[thin - 1 :: thin]
 
-        with ThreadPoolExecutor(_threads()) as pool:
+        with ThreadPoolExecutor(threads()) as pool:
             is_long = moves * self.steps * work(self.choices) > _WORTH_A_THREAD
             list((pool.map if is_long else map)(advance, range(chains)))
         return kept, np.exp(np.minimum(np.nan_to_num(log_ratios[:, ::thin], nan=-np.inf), 0))

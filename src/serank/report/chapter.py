@@ -17,6 +17,7 @@ from serank.plots import theme
 from serank.report.text import plain
 
 _LIBRARIES = ("serank", "numpy", "pandas", "scipy", "numba", "sklearn", "pymc", "nutpie", "arviz")
+_NOT_MATHS = "mathjax_ignore tex2jax_ignore"
 _MAX_COLUMNS = 20
 _MAX_LATEX_CELLS = 20_000
 
@@ -36,11 +37,11 @@ class Chapter:
         return self._folder / name
 
     def say(self, markdown: str) -> None:
-        display({"text/markdown": markdown}, raw=True)
+        display(_prose(markdown), raw=True)
 
     def answer(self, markdown: str) -> None:
         """Put the answer at the top of the notebook, although it is known only at the end."""
-        self._answer.update({"text/markdown": markdown}, raw=True, metadata={"answer": True})
+        self._answer.update(_prose(markdown), raw=True, metadata={"answer": True})
 
     def save(self, table: pd.DataFrame | pd.Series, name: str, digits: int = 3) -> None:
         """Write the table as CSV and, if it could fit in a document, as LaTeX."""
@@ -92,7 +93,17 @@ class Chapter:
     def _caption(self, markdown: str, file: str | None = None) -> None:
         text = f"{markdown} ({plain(file)})" if file else markdown
         if text.strip():
-            display({"text/markdown": text.strip()}, raw=True, metadata={"caption": True})
+            display(_prose(text.strip()), raw=True, metadata={"caption": True})
+
+
+def _prose(markdown: str) -> dict[str, str]:
+    bundle = {"text/markdown": markdown}
+    # JupyterLab reads even an escaped $ or \( as the start of an equation, unless told otherwise.
+    if "\\$" in markdown or "\\\\" in markdown:
+        from serank.report.markdown import render
+
+        bundle["text/html"] = f'<div class="{_NOT_MATHS}">{render(markdown)}</div>'
+    return bundle
 
 
 def _html(frame: pd.DataFrame, digits: int) -> str:
@@ -107,7 +118,7 @@ def _html(frame: pd.DataFrame, digits: int) -> str:
     header = row(tuple(frame.columns), "th").replace("_", "_<wbr>")
     body = "\n".join(f"<tr>{row(r, 'td')}</tr>" for r in frame.itertuples(index=False, name=None))
     return (
-        '<table class="mathjax_ignore tex2jax_ignore">\n'
+        f'<table class="{_NOT_MATHS}">\n'
         f"<thead><tr>{header}</tr></thead>\n"
         f"<tbody>\n{body}\n</tbody>\n</table>"
     )

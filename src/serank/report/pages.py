@@ -10,35 +10,17 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from mdit_py_plugins.anchors import anchors_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
+
+from serank.report.markdown import render
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("serank.report"), autoescape=True, trim_blocks=True
 )
 _END: dict[str, Any] = {"cell_type": None}
 _CODE = HtmlFormatter(cssclass="code")
-
-
-def _mathml(latex: str, options: Mapping[str, Any]) -> str:
-    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-    # latex2mathml sets these two as letters, with no space beside them.
-    mathml = mathml.replace("<mi>&#x0007E;</mi>", "<mo>&#x223C;</mo>")
-    return mathml.replace("<mi>log</mi>", '<mo lspace="0" rspace="0.17em">log</mo>')
-
-
-# Raw HTML is off, so that whatever a user's text holds is shown and never run.
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
-    .use(anchors_plugin, min_level=2, max_level=3)
-)
 
 
 class Page:
@@ -55,7 +37,7 @@ class Page:
         for cell, following in zip_longest(self._cells, self._cells[1:], fillvalue=_END):
             source, outputs = "".join(cell["source"]), cell.get("outputs", [])
             if cell["cell_type"] != "code":
-                parts.append(_MARKDOWN.render(source))
+                parts.append(render(source))
                 continue
             unshown.append(source)
             if outputs or following["cell_type"] != "code":
@@ -127,7 +109,7 @@ def _output(output: Mapping[str, Any]) -> str:
         return f'<img src="{source}" width="{width}" alt="{text.replace("_", " ")}">'
     if "text/markdown" in data:
         role = next((role for role in ("answer", "caption") if role in metadata), "prose")
-        return f'<div class="{role}">{_MARKDOWN.render(data["text/markdown"])}</div>'
+        return f'<div class="{role}">{render(data["text/markdown"])}</div>'
     return data.get("text/html", f"<pre>{text}</pre>")
 
 

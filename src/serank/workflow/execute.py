@@ -52,7 +52,7 @@ def execute(
         kernel.start_kernel = partial(kernel.start_kernel, env=variables)
         try:
             notebook = papermill.execute_notebook(
-                source,
+                nbformat.read(source, 4),  # papermill would fill in any braces in a path
                 None,
                 dict(parameters),
                 kernel_name="python3",
