@@ -32,6 +32,7 @@ def test_scores_match_pymcdm(seed):
         assert METHODS[name].score(matrix, benefit, weights) == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("seed", range(5))
 def test_topsis_matches_scikit_criteria(seed):
     from skcriteria import mkdm

@@ -4,9 +4,7 @@ The likelihood is the package's own compiled kernel, so ties are summed over exa
 """
 
 import warnings
-import zlib
 from collections.abc import Hashable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +15,7 @@ import pytensor.tensor as pt
 import xarray as xr
 from pytensor.gradient import DisconnectedType
 from pytensor.graph import Apply, Op
-from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_default_op_cache_key
+from pytensor.link.numba.dispatch.basic import numba_funcify, numba_njit
 
 from serank.errors import ConvergenceError, InputError
 from serank.ranking import kernels
@@ -79,18 +77,16 @@ class _Kernel(Op):
         outputs[0][0], outputs[1][0] = np.asarray(value), gradient
 
 
-@register_funcify_default_op_cache_key(_Kernel)
-def _for_numba(op: _Kernel, **_: Any) -> tuple[Any, int]:
+# With no cache key, on purpose. Linked from a copy that another model left in PyTensor's cache,
+# the kernel rounds differently, and a seed would not fix the draws.
+@numba_funcify.register(_Kernel)
+def _for_numba(op: _Kernel, **_: Any) -> Any:
     @numba_njit
     def call(log_worth: np.ndarray, *data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         value, gradient = kernels.log_likelihood(log_worth.copy(), Choices(*data))
         return np.asarray(value), gradient
 
-    # PyTensor keeps compiled models on disk, and must drop them when the kernel's source changes.
-    sources = [
-        Path(__file__).with_name(f"{name}.py") for name in ("choices", "kernels", "pymc_model")
-    ]
-    return call, zlib.crc32(b"".join(source.read_bytes() for source in sources))
+    return call
 
 
 class Draws(NamedTuple):
