@@ -59,13 +59,12 @@ def run_analysis(
     expected = ["report.ipynb", "report.html", *ANALYSES[analysis].files]
     expected += ["estimates.csv"] * ("predict" in files)
     refuse_to_overwrite((out / name for name in expected), paths.values())
-    # In a process of its own, which gives its memory back, while this one imports what comes next.
+    # In a process of its own, which gives its memory back before the notebook reads the file again.
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        check = pool.submit(check_input, analysis, settings, list(paths.values()))
-        import_module("papermill")
-        from serank.report.pages import Page
+        pool.submit(check_input, analysis, settings, list(paths.values())).result()
 
-        check.result()
+    from serank.report.pages import Page
+
     out.mkdir(parents=True, exist_ok=True)
     parameters = {name: as_seen_from(out, files[name], path) for name, path in paths.items()}
     labels = {"options": dict(settings), "name": paths["file"].name, "out": "."}
