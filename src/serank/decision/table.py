@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from serank.decision.methods import METHODS, TIE, rank_all, utility_and_regret
+from serank.decision.methods import METHODS, TIE, rank_all, utility_and_regret, vikor
 from serank.errors import InputError, quoted
 
 MAX_ALTERNATIVES = 10_000
@@ -68,7 +68,7 @@ class Decision:
         The first stands alone only with an advantage of 1 / (alternatives - 1) and a first
         place by utility or by regret (Opricovic and Tzeng 2004).
         """
-        index = self.table()["VIKOR_score"].to_numpy()
+        index = vikor(*self._arrays)
         order = np.argsort(index.round(9), kind="stable")
         members = index - index.min() < 1 / (len(index) - 1) - TIE
         stable = any(x[order[0]] <= x.min() + TIE for x in utility_and_regret(*self._arrays))

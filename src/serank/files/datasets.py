@@ -45,11 +45,15 @@ def search_folders(configured: Iterable[Path]) -> list[Path]:
     return [*(Path(name).absolute() for name in named), *configured, DOWNLOADS]
 
 
+def checksum(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
 def find_public(name: str, folders: Iterable[Path]) -> Path | None:
     """The first file of this name whose checksum is right, so that no stand-in is ever used."""
-    checksum = _entry(name)["sha256"]
+    expected = _entry(name)["sha256"]
     for path in (folder / name for folder in folders):
-        if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
+        if checksum(path) == expected:
             return path
     return None
 

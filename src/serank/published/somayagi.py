@@ -16,6 +16,7 @@ from serank.files.table import read_table
 from serank.ranking.fit import plackett_luce
 from serank.ranking.posterior import Posterior
 from serank.ranking.rankings import Rankings
+from serank.ranking.validation import labelled
 
 # The files' own headers are placeholders or misspelt; these are the names in the thesis's results.
 _NAMES = {
@@ -107,9 +108,7 @@ def read(path: Path) -> pd.DataFrame:
     if path.suffix in SUFFIXES:
         rankings = Rankings.from_preflib(path)
         return rankings.to_frame().iloc[np.repeat(np.arange(len(rankings)), rankings.counts)]
-    table = read_table(path).rename(columns=_NAMES)
-    labels = table.columns.difference(table.select_dtypes("number").columns)
-    return table.set_index(list(labels)) if len(labels) else table
+    return labelled(read_table(path).rename(columns=_NAMES))
 
 
 def excerpt(path: Path, analysis: Analysis) -> pd.DataFrame:

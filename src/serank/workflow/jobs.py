@@ -13,8 +13,9 @@ import traceback
 from pathlib import Path
 
 from serank.errors import InputError, NotebookError
+from serank.files.datasets import checksum
 from serank.workflow.execute import execute
-from serank.workflow.publish import checksum, publish, recorded, refuse_to_overwrite
+from serank.workflow.publish import publish, recorded, refuse_to_overwrite
 
 WORK = Path(".serank")
 SCRATCH, FAILURES, RECORDS = WORK / "scratch", WORK / "failures", WORK / "records"

@@ -14,9 +14,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from serank.errors import InputError, NotebookError
+from serank.files.datasets import checksum
 from serank.layout import HOME, INSTALLED
 from serank.workflow.jobs import EXECUTED, FAILURES, SCRATCH, STAMP, WORK
-from serank.workflow.publish import checksum, recorded
+from serank.workflow.publish import recorded
 from serank.workflow.settings import read_yaml
 from serank.workflow.study import Study
 

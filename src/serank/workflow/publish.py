@@ -1,17 +1,13 @@
 """Moving finished results into place, without losing anything of the user's."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from serank.errors import InputError
+from serank.files.datasets import checksum
 from serank.workflow.execute import is_edited
-
-
-def checksum(path: Path) -> str | None:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
 
 
 def refuse_to_overwrite(targets: Iterable[Path], inputs: Iterable[Path]) -> None:

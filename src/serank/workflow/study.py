@@ -12,13 +12,21 @@ from pathlib import Path
 from typing import Any
 
 from serank.errors import InputError
-from serank.files.datasets import EXAMPLE, PUBLIC, catalogue, download, find_public, search_folders
+from serank.files.datasets import (
+    EXAMPLE,
+    PUBLIC,
+    catalogue,
+    checksum,
+    download,
+    find_public,
+    search_folders,
+)
 from serank.layout import DOWNLOADS, HOME, NOTEBOOKS, PUBLISHED, SOURCES
 from serank.workflow.analyses import ANALYSES, as_seen_from, check_input, existing
 from serank.workflow.execute import parameter_names
 from serank.workflow.imports import package_files
 from serank.workflow.jobs import EXECUTED
-from serank.workflow.publish import checksum, refuse_to_overwrite
+from serank.workflow.publish import refuse_to_overwrite
 from serank.workflow.settings import Entry, settings_with
 
 _FILE_PARAMETERS = ("file", "predict", "files")
